@@ -1,0 +1,23 @@
+/** The process exit codes that the CLI promises. */
+export const EXIT = { ok: 0, error: 1, usage: 2, gate: 2, nothing: 3, lockTimeout: 4 } as const;
+
+/** An expected failure: it names its cause and the next step, and has changed nothing. */
+export class Refusal extends Error {
+  override readonly name = "Refusal";
+
+  constructor(
+    /** A stable kebab-case name for programs, such as `unknown-task`. */
+    readonly code: string,
+    message: string,
+    /** What to do next, usually a command. */
+    readonly hint: string,
+    readonly exitCode: number = EXIT.error,
+  ) {
+    super(message);
+  }
+}
+
+/** The message of anything thrown. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
