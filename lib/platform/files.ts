@@ -1,0 +1,40 @@
+import { dirname } from "pathe";
+
+/** The result of a file operation, or `undefined` if there is no such file. */
+export function unlessMissing<T>(operation: () => T): T | undefined {
+  try {
+    return operation();
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory) return undefined;
+    throw error;
+  }
+}
+
+/** Whether a file or folder exists. */
+export function exists(path: string): boolean {
+  return unlessMissing(() => Deno.statSync(path)) !== undefined;
+}
+
+/** A UTF-8 file's text without any byte order mark, or `undefined` if there is no such file. */
+export function readText(path: string): string | undefined {
+  return unlessMissing(() => new TextDecoder().decode(Deno.readFileSync(path)));
+}
+
+/** The names of a folder's sub-folders, sorted; none if it does not exist. */
+export function subfolders(path: string): string[] {
+  const entries = unlessMissing(() => [...Deno.readDirSync(path)]) ?? [];
+  return entries.filter((entry) => entry.isDirectory).map((entry) => entry.name).sort();
+}
+
+/** Replaces a file in one step, so that no reader sees half of it. Creates its folder. */
+export function replaceFile(path: string, text: string, mode?: number): void {
+  Deno.mkdirSync(dirname(path), { recursive: true });
+  const temporary = `${path}.${Deno.pid}.tmp`;
+  Deno.writeTextFileSync(temporary, text, { mode });
+  Deno.renameSync(temporary, path);
+}
+
+/** Writes every byte: one `write` may take only some. */
+export function writeAll(writer: { writeSync(bytes: Uint8Array): number }, bytes: Uint8Array): void {
+  for (let written = 0; written < bytes.length;) written += writer.writeSync(bytes.subarray(written));
+}

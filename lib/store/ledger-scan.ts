@@ -1,0 +1,101 @@
+import { type Kind, kind } from "../engine/state.ts";
+import { hasherFor } from "../platform/sha256.ts";
+import type { TeamPaths } from "./layout.ts";
+import { type Head, type Position, readLines } from "./ledger-file.ts";
+import { isIntact, type LedgerRecord, parseRecord } from "./ledger-record.ts";
+
+/** A place where the chain does not hold. */
+export interface Damage {
+  /** Binds the place to the very bytes found there, so that accepting one edit does not accept the next. */
+  id: string;
+  /** The number of the record at or before which it lies. */
+  n: number;
+  problem: string;
+  /** Whether state may have been changed or lost. Records of the Python tool carry none. */
+  affectsState: boolean;
+}
+
+/** Damage that `ledger repair` has put on record. */
+export const ACCEPTED_DAMAGE: Kind<Damage> = kind<Damage>("ledger-damage");
+
+export interface Scan {
+  /** The end of the last whole command. Anything after it was never committed. */
+  end: Position;
+  /** The last record is whole but for its line feed. */
+  lacksLineFeed: boolean;
+  /** Damage that no repair has accepted. */
+  damage: Damage[];
+  accepted: Damage[];
+}
+
+export interface ScanRange {
+  from: Position;
+  to: number;
+  /** What the ledger is known to have reached. */
+  head: Head | undefined;
+}
+
+const TYPICAL_RECORD_BYTES = 500;
+
+/**
+ * Verifies the chain in bounded memory, handing each readable record to `visit`.
+ * The records of an unfinished last command are visited too: compare `end.offset` with `to`.
+ */
+export async function scanLedger(
+  paths: TeamPaths,
+  { from, to, head }: ScanRange,
+  visit: (record: LedgerRecord, n: number) => void = () => {},
+): Promise<Scan> {
+  const hasher = await hasherFor((to - from.offset) / TYPICAL_RECORD_BYTES);
+  const damage = new Map<string, Damage>();
+  const accepted: Damage[] = [];
+  let { n, hash } = from;
+  let end = from;
+  let lacksLineFeed = false;
+  let carriesState = from.n > 0;
+  const report = async (at: number, problem: string, text: string, affectsState: boolean): Promise<void> => {
+    const id = `${at}:${(await hasher(text)).slice(0, 16)}`;
+    damage.set(id, { id, n: at, problem, affectsState });
+  };
+
+  for (const line of readLines(paths.ledger, from.offset, to)) {
+    const record = parseRecord(line.text);
+    if (!record) {
+      if (line.text.trim() === "") {
+        if (line.terminated && end.n === n) end = { ...end, offset: line.end };
+        continue;
+      }
+      // A crash leaves a partial line, and a power cut NUL bytes. Without a head only the last line can be either.
+      const isTorn = !line.terminated || (line.text.includes("\0") && (head !== undefined || line.end === to));
+      if (isTorn && end.n >= (head?.n ?? 0)) break;
+      await report(n + 1, `the line after record ${n} is not a JSON object`, line.text, carriesState);
+      continue;
+    }
+    n++;
+    carriesState ||= record.changes !== undefined;
+    if ((record.prev ?? "") !== hash) {
+      await report(n, `record ${n} does not follow the one before it`, hash + line.text, carriesState);
+    } else if (!await isIntact(line.text, record, hash, hasher)) {
+      await report(n, `record ${n} was altered`, line.text, carriesState);
+    }
+    hash = String(record.hash ?? "");
+    if (n === head?.n && hash !== head.hash) {
+      await report(n, `record ${n} is not the one that was committed`, head.hash, carriesState);
+    }
+    if (!Array.isArray(record.changes)) record.changes = undefined;
+    for (const change of record.action === "ledger.repair" ? record.changes ?? [] : []) {
+      if (change.kind !== ACCEPTED_DAMAGE.name || change.op !== "put") continue;
+      accepted.push(change.value as unknown as Damage);
+      damage.delete(change.id);
+    }
+    visit(record, n);
+    if (!record.more) {
+      end = { offset: line.end, n, hash };
+      lacksLineFeed = !line.terminated;
+    }
+  }
+  if (head && end.n < head.n) {
+    await report(end.n + 1, `the ledger ends at record ${end.n}, but ${head.n} were committed`, head.hash, true);
+  }
+  return { end, lacksLineFeed, damage: [...damage.values()], accepted };
+}

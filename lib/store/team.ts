@@ -1,0 +1,47 @@
+import type { Identity } from "../engine/actor.ts";
+import type { Draft, State } from "../engine/state.ts";
+import type { Host } from "../platform/host.ts";
+import { withLock } from "../platform/lock.ts";
+import { type TeamPaths, teamPaths } from "./layout.ts";
+import { readTransaction, writeTransaction } from "./transaction.ts";
+
+/**
+ * One team's store. It holds nothing open between calls.
+ * Callbacks are synchronous and may run more than once, so they must do no I/O.
+ */
+export class Team {
+  readonly paths: TeamPaths;
+
+  constructor(readonly host: Host, readonly project: string, readonly name: string) {
+    this.paths = teamPaths(project, name);
+  }
+
+  /** Who acts, given a command's `--by` and AGENT. `TEAMWORK_AGENT` outranks both. */
+  identity(names: Pick<Identity, "by" | "agent"> = {}): Identity {
+    return { launchedAs: this.host.env.TEAMWORK_AGENT || undefined, by: names.by, agent: names.agent };
+  }
+
+  /** Answers a question. It appends nothing. */
+  read<T>(query: (state: State) => T): Promise<T> {
+    return this.locked(() => readTransaction(this.paths, this.#now(), false, query));
+  }
+
+  /** Like `read`, but verifies and replays the whole ledger first, for answers that must not trust the index. */
+  replay<T>(query: (state: State) => T): Promise<T> {
+    return this.locked(() => readTransaction(this.paths, this.#now(), true, query));
+  }
+
+  /** Runs a rule and commits all that it records. If it throws, nothing changes. */
+  write<T>(who: Identity, rule: (draft: Draft) => T): Promise<T> {
+    return this.locked(() => writeTransaction(this.paths, this.#now(), who, rule));
+  }
+
+  /** Holds the store's lock. It is not re-entrant, and never to be held across git, a check or a model. */
+  locked<T>(action: () => T | Promise<T>): Promise<T> {
+    return withLock(this.paths.lock, action, Number(this.host.env.TEAMWORK_LOCK_TIMEOUT) * 1000 || undefined);
+  }
+
+  #now(): string {
+    return this.host.now().toISOString();
+  }
+}
