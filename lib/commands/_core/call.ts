@@ -1,0 +1,15 @@
+import { type CommandPath, loadCommand } from "./catalog.ts";
+import { type Context, type Io, validateInput } from "./command.ts";
+
+/** For callers that have nobody to tell or ask. */
+export const SILENT: Io = {
+  progress: () => {},
+  stdin: () => new Blob().stream(),
+  interrupted: () => new AbortController().signal,
+};
+
+/** Runs a command on input that has not been checked yet, and returns its data. */
+export async function callCommand(path: CommandPath, input: unknown, context: Context): Promise<unknown> {
+  const command = await loadCommand(path);
+  return command.run(validateInput(path, command, input), context);
+}

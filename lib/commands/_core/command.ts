@@ -1,0 +1,100 @@
+import * as z from "zod/mini";
+import { EXIT, Refusal } from "../../engine/refusal.ts";
+import type { Host } from "../../platform/host.ts";
+import type { Selection } from "../../store/locate.ts";
+import { openTeam } from "../../store/open.ts";
+import type { Team } from "../../store/team.ts";
+import type { Lines } from "./lines.ts";
+
+/** How a running command reaches whoever called it. */
+export interface Io {
+  /** Tells of a step in a long operation. It is never part of the result. */
+  progress(line: string): void;
+  /** Replaces the live view. Absent unless a person watches on a terminal. */
+  live?(frame: Lines): void;
+  /** Shows the lines and reads one line of answer. Absent unless a person is at a terminal. */
+  ask?(question: Lines): Promise<string>;
+  /** Standard input. */
+  stdin(): ReadableStream<Uint8Array>;
+  /** Aborts on Ctrl-C. Calling this makes the command responsible for ending. */
+  interrupted(): AbortSignal;
+}
+
+/** What a command is handed. */
+export interface Context {
+  host: Host;
+  selection: Selection;
+  io: Io;
+  /** Opens the selected team. */
+  team(): Promise<Team>;
+}
+
+/** A command's inputs by camelCase name. `noReview` is `--no-review` on the command line. */
+export type Shape = Record<string, z.ZodMiniType>;
+
+/** The one declaration from which the CLI, `--json`, the library, MCP, the web API and the reference all come. */
+export interface Command<S extends Shape = Shape, Result = unknown> {
+  /** One sentence with no full stop. */
+  summary: string;
+  /** A paragraph for the command's own help. */
+  details?: string;
+  /** Whole command lines, starting with `teamwork`. */
+  examples: readonly string[];
+  /** The inputs that are positional, in order. A list in last place takes all that remain. */
+  args?: readonly (keyof S & string)[];
+  /** One-letter spellings, such as `{ n: "limit" }`. */
+  short?: Readonly<Record<string, keyof S & string>>;
+  input: S;
+  /** Acts, and returns JSON data. It never prints. */
+  run(input: z.output<z.ZodMiniObject<S>>, context: Context): Result | Promise<Result>;
+  text(result: Result, input: z.output<z.ZodMiniObject<S>>): Lines;
+  /** The exit code of a result that is not a refusal. The default is 0. */
+  exitCode?(result: Result): number;
+}
+
+/** Any command, as the faces see it. */
+// deno-lint-ignore no-explicit-any
+export type AnyCommand = Command<any, any>;
+
+/** Declares a command, as the default export of the file at the command's path. */
+export function defineCommand<S extends Shape, Result>(command: Command<S, Result>): Command<S, Result> {
+  return command;
+}
+
+/** Builds what a command is handed. */
+export function createContext(host: Host, selection: Selection, io: Io): Context {
+  return { host, selection, io, team: () => openTeam(host, selection) };
+}
+
+/** An input's name as it is typed: `TITLE` or `--no-review`. */
+export function spelling(command: AnyCommand, name: string): string {
+  const kebab = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  return command.args?.includes(name) ? kebab.toUpperCase() : `--${kebab}`;
+}
+
+/** The refusal of a command line or input that does not fit the declaration. */
+export function usageError(path: string, message: string): Refusal {
+  return new Refusal("usage", message, `See: teamwork ${path}${path && " "}--help`, EXIT.usage);
+}
+
+function explain(command: AnyCommand, issue: z.core.$ZodIssue): string {
+  if (issue.code === "unrecognized_keys") return `there is no input "${issue.keys[0]}"`;
+  const name = spelling(command, String(issue.path[0] ?? "input"));
+  if (issue.input === undefined) return `${name} is required`;
+  const given = JSON.stringify(issue.input).slice(0, 60);
+  if (issue.code === "invalid_value") return `${name} must be one of ${issue.values.join(", ")}, not ${given}`;
+  if (issue.code === "invalid_type") {
+    return `${name} must be a ${issue.expected === "int" ? "whole number" : issue.expected}, not ${given}`;
+  }
+  const unit = typeof issue.input === "string" ? " characters" : "";
+  if (issue.code === "too_big") return `${name} is over the limit of ${issue.maximum}${unit}`;
+  if (issue.code === "too_small") return `${name} must be at least ${issue.minimum}${unit}`;
+  return `${name}: ${issue.message}`;
+}
+
+/** Checks input against a command's declaration, and fills in the defaults. */
+export function validateInput(path: string, command: AnyCommand, input: unknown): Record<string, unknown> {
+  const parsed = z.strictObject(command.input as Shape).safeParse(input, { reportInput: true });
+  if (parsed.success) return parsed.data;
+  throw usageError(path, explain(command, parsed.error.issues[0]));
+}
