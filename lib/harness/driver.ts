@@ -1,6 +1,6 @@
 import type { Mode } from "../engine/mode.ts";
 import type { Env } from "../platform/host.ts";
-import type { ProcessId } from "../platform/process.ts";
+import type { ProcessId, ProcessTree, SpawnOptions } from "../platform/process.ts";
 
 /** One turn of work for an agent CLI. */
 export interface Launch {
@@ -26,10 +26,20 @@ export interface Launch {
   allowedCommands?: readonly string[];
   /** Folders outside `cwd` that writing modes may write to. */
   writableDirs?: readonly string[];
+  /** What the resumed session's earlier runs spent in all, for harnesses that report only a running total. */
+  priorUsage?: Usage;
+  /** Starts every process of this run. The default is `spawnTree`, on this machine. */
+  spawn?: (argv: readonly string[], options: SpawnOptions) => ProcessTree | Promise<ProcessTree>;
+  /**
+   * Puts a file where the process from `spawn` can read it, and returns its path there. Only gemini and pi ask for
+   * one. The default is a temporary folder on this machine, removed after the run.
+   */
+  placeFile?: (name: string, text: string) => Promise<string>;
 }
 
 /** What one run spent. A figure that the harness does not give is absent, never zero. */
 export interface Usage {
+  /** Cached input included. */
   inputTokens?: number;
   outputTokens?: number;
   costMicroUsd?: number;

@@ -1,10 +1,10 @@
 import { commandLine } from "./executable.ts";
 import type { Env } from "./host.ts";
-import { listProcesses, TREE_VARIABLE } from "./process_table.ts";
-import { type ProcessId, stopTree } from "./process_tree.ts";
+import { listProcesses, TREE_VARIABLE } from "./process-table.ts";
+import { type ProcessId, stopTree } from "./process-tree.ts";
 
 export { findExecutable, PATH_DELIMITER } from "./executable.ts";
-export { type ProcessId, stopTree } from "./process_tree.ts";
+export { type ProcessId, stopTree } from "./process-tree.ts";
 export { shellCommand, shellQuote } from "./shell.ts";
 
 /** Where a process starts. */
@@ -96,18 +96,22 @@ export interface RunResult {
   timedOut?: boolean;
 }
 
-async function runWithDeadline(argv: readonly string[], options: RunOptions): Promise<RunResult> {
-  const tree = spawnTree(argv, options);
+/** Feeds a tree its input and gathers its output, ending the tree if that takes longer than `timeoutMs`. */
+export async function collectOutput(
+  tree: ProcessTree,
+  timeoutMs: number,
+  stdin: string | Uint8Array = "",
+): Promise<RunResult> {
   let timedOut = false;
   const timer = setTimeout(() => {
     timedOut = true;
     tree.stop();
-  }, options.timeoutMs);
+  }, timeoutMs);
   const [stdout, stderr, { code }] = await Promise.all([
     new Response(tree.stdout).text(),
     new Response(tree.stderr).text(),
     tree.status,
-    writeInput(tree.stdin, options.stdin ?? ""),
+    writeInput(tree.stdin, stdin),
   ]).finally(() => clearTimeout(timer));
   if (!timedOut) return { code, stdout, stderr };
   await tree.stop();
@@ -119,8 +123,8 @@ async function runWithDeadline(argv: readonly string[], options: RunOptions): Pr
  * Throws `Deno.errors.NotFound` when the program or the folder is missing.
  */
 export async function runProcess(argv: readonly string[], options: RunOptions): Promise<RunResult> {
-  if (options.timeoutMs !== undefined) return runWithDeadline(argv, options);
-  const { stdin } = options;
+  const { stdin, timeoutMs } = options;
+  if (timeoutMs !== undefined) return collectOutput(spawnTree(argv, options), timeoutMs, stdin);
   const child = command(argv, options, {
     stdin: stdin === undefined ? "null" : "piped",
     stdout: "piped",

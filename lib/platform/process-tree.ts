@@ -1,4 +1,4 @@
-import { listProcesses, type ProcessEntry, startedSince } from "./process_table.ts";
+import { listProcesses, type ProcessEntry, startedSince } from "./process-table.ts";
 
 /** Names one process for good: a pid alone is reused. Safe to store as JSON. */
 export type ProcessId = {

@@ -10,7 +10,7 @@ import {
   spawnTree,
   stopTree,
 } from "../../lib/platform/process.ts";
-import { listProcesses } from "../../lib/platform/process_table.ts";
+import { listProcesses } from "../../lib/platform/process-table.ts";
 
 const here = { cwd: Deno.cwd(), env: { PATH: "/usr/bin:/bin" } };
 const posix = { ignore: Deno.build.os === "windows" };
