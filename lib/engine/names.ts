@@ -15,7 +15,6 @@ export function folderName(name: string): string {
 
 /** The folder of a team, which is also its name. Letters of any script are kept, so that such names stay apart. */
 export function teamName(source: string): string {
-  // deno-lint-ignore no-control-regex
   return pascal(source.normalize().replace(/[\0-,./:-@[-^`{-\xbf]+/g, "-")).slice(0, 80);
 }
 
