@@ -1,4 +1,5 @@
 import type { State } from "./state.ts";
+import type { GraphNode } from "./task-drawing.ts";
 import { OPEN, type Task, TASKS } from "./task.ts";
 
 /** What the graph needs to know of a task. */
@@ -59,4 +60,33 @@ export function criticalPath(tasks: readonly GraphTask[]): string[] {
 /** Every task that is not finished, oldest first. Its cost grows with the open work, not with history. */
 export function openTasks(state: State): Task[] {
   return state.list(TASKS, { status: OPEN });
+}
+
+/** A team's tasks, ready to draw. */
+export interface TaskGraph {
+  tasks: (GraphNode & { role: string })[];
+  omitted: number;
+  /** As much of the critical path as is among `tasks`. */
+  criticalPath: string[];
+  criticalPathLength: number;
+}
+
+/** At most `limit` tasks (0: all), oldest first. Open ones are chosen first, then the newest closed ones. */
+export function taskGraph(state: State, limit: number): TaskGraph {
+  const total = state.count(TASKS);
+  const fits = limit === 0 || total <= limit;
+  const candidates = fits ? state.list(TASKS) : openTasks(state);
+  const path = criticalPath(candidates);
+  const room = fits ? 0 : limit - candidates.length;
+  const closed = room > 0 ? state.list(TASKS, { status: ["done", "dropped"], order: "newest", limit: room }) : [];
+  const shown = fits ? candidates : [...closed.reverse(), ...candidates.slice(0, limit)];
+  const refs = new Set(shown.map((task) => task.ref));
+  return {
+    tasks: shown.map(({ ref, key, role, title, status, deps }) => (
+      { ref, key, role, title, status, after: deps.map((dep) => dep.task) }
+    )),
+    omitted: total - shown.length,
+    criticalPath: path.filter((ref) => refs.has(ref)),
+    criticalPathLength: path.length,
+  };
 }
