@@ -16,6 +16,8 @@ export interface Policy {
   copy: string[];
   /** Globs of protected paths; `null` means the built-in ones. */
   protect: string[] | null;
+  /** Globs of the paths whose secret-like text may land, such as test fixtures. */
+  allowSecrets: string[];
   /** How often a red check is run again before anyone is blamed. */
   retries: number;
   /** Whose identity commits carry. */
@@ -32,6 +34,7 @@ const DEFAULTS: Policy = {
   setup: null,
   copy: [],
   protect: null,
+  allowSecrets: [],
   retries: 0,
   author: "role",
   checkTimeoutSeconds: 1800,

@@ -10,6 +10,7 @@ export function policyLines({ policy }: { policy: Policy }): Lines {
     ["setup", policy.setup],
     ["copy", policy.copy.join(", ")],
     ["protect", policy.protect?.join(", ") ?? "test files, test-runner and CI configuration"],
+    ["allow-secrets", policy.allowSecrets.join(", ")],
     ["retries", String(policy.retries)],
     ["author", policy.author],
     ["timeout", `${policy.checkTimeoutSeconds} s`],

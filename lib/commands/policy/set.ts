@@ -19,6 +19,7 @@ export default defineCommand({
     setup: optional(text("The command that prepares a worktree")),
     copy: optional(list("Globs of ignored files that each worktree needs")),
     protect: optional(list("Globs of the paths that a change may weaken only with a reviewer's reason")),
+    allowSecrets: optional(list("Globs of the paths whose secret-like text may land, such as test fixtures")),
     retries: optional(integer("How often a red check is run again")),
     base: optional(text("The branch that work lands on")),
     author: optional(choice(["role", "user"], "Whose identity commits carry")),
