@@ -1,6 +1,6 @@
 import { EXIT, Refusal } from "./refusal.ts";
 import { requireAgent } from "./roster.ts";
-import { type Draft, type Kind, kind, patch, put } from "./state.ts";
+import { type Draft, type Kind, kind, patch, put, type State } from "./state.ts";
 
 /** A note to an agent or to `user`. It is offered again and again until a harness confirms its delivery. */
 export interface Message {
@@ -14,26 +14,52 @@ export interface Message {
   task: string | null;
   /** The sender waits for an answer. */
   question: boolean;
+  /** It is worth a run of its own. Other messages wait until the recipient runs anyway. */
+  wakes: boolean;
   /** The recipient's final message of the run that saw it, or a person's reply. */
   answer: string | null;
   created: string;
 }
 
-export const MESSAGES: Kind<Message> = kind<Message>("message", { task: null, question: false, answer: null });
+export const MESSAGES: Kind<Message> = kind<Message>("message", { task: null, question: false, wakes: false, answer: null });
 
-/** Stores a message from the actor. */
+const UNANSWERED = ["stored", "delivered"];
+
+/** The messages that an agent has yet to answer, oldest first. */
+export function unanswered(state: State, agent: string): Message[] {
+  return state.list(MESSAGES, { agent, status: UNANSWERED });
+}
+
+/** The questions that wait for the user. */
+export function openQuestions(state: State): Message[] {
+  return unanswered(state, "user").filter((message) => message.question);
+}
+
+/** Stores a message from the actor. One from the user also answers the recipient's oldest open question. */
 export function sendMessage(
   draft: Draft,
   to: string,
   text: string,
-  { task = null, question = false }: Partial<Pick<Message, "task" | "question">> = {},
+  { task = null, question = false, wakes = false }: Partial<Pick<Message, "task" | "question" | "wakes">> = {},
 ): Message {
   if (text.trim() === "") throw new Refusal("empty-text", "the message is empty", "Give it some text.", EXIT.usage);
   const agent = to === "user" ? to : requireAgent(draft, to).name;
-  const id = draft.nextId(MESSAGES, "MSG");
   const from = draft.actor.name;
-  const created = draft.now;
-  const message: Message = { id, from, agent, text, status: "stored", task, question, answer: null, created };
+  const asked = from === "user" ? openQuestions(draft).find((message) => message.from === agent) : undefined;
+  if (asked) markAnswered(draft, asked.id, text);
+  const id = draft.nextId(MESSAGES, "MSG");
+  const message: Message = {
+    id,
+    from,
+    agent,
+    text,
+    status: "stored",
+    task: task ?? asked?.task ?? null,
+    question,
+    wakes,
+    answer: null,
+    created: draft.now,
+  };
   draft.record({ action: "message.send", target: id, detail: `to ${agent}: ${text}` }, put(MESSAGES, id, message));
   return message;
 }

@@ -18,11 +18,13 @@ export interface Agent {
   harness: HarnessChoice | null;
   /** Standing instructions, besides the role's charter. */
   prompt: string;
+  /** Where it answers messages. Without one, it answers from a checkout whose edits are discarded. */
+  cwd: string | null;
   /** A person stopped it: the supervisor ends its run and starts no other. */
   stopped: boolean;
 }
 
-const NEW_AGENT = { harness: null, prompt: "", stopped: false };
+const NEW_AGENT = { harness: null, prompt: "", cwd: null, stopped: false };
 
 export const ROLES: Kind<Role> = kind<Role>("role", { harness: null });
 export const AGENTS: Kind<Agent> = kind<Agent>("agent", NEW_AGENT);
