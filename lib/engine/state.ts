@@ -1,4 +1,5 @@
 import type { Actor } from "./actor.ts";
+import type { MemoryHits, MemorySearch } from "./memory.ts";
 
 /** A type of record. Stored values leave out what equals `defaults`, so a default is part of the file format. */
 export interface Kind<T> {
@@ -101,12 +102,16 @@ export interface State {
   readonly head: { n: number; hash: string };
   get<T>(kind: Kind<T>, id: string): T | undefined;
   list<T>(kind: Kind<T>, filter?: Filter): T[];
+  /** Like `list`, but gives only these fields, at a fraction of the cost. */
+  pick<T, K extends keyof T & string>(kind: Kind<T>, fields: readonly K[], filter?: Filter): Pick<T, K>[];
   /** Takes constant time when the filter has at most `role` and `status`. */
   count<T>(kind: Kind<T>, filter?: Filter): number;
   /** The next `PREFIX-0001` id. Numbers are never reused. */
   nextId<T>(kind: Kind<T>, prefix: string): string;
   /** The refs of the tasks that depend directly on this one. */
   dependants(ref: string): string[];
+  /** Finds memory entries, best first. */
+  search(query: MemorySearch): MemoryHits;
   events(filter?: EventFilter): Event[];
 }
 

@@ -10,6 +10,21 @@ export function unlessMissing<T>(operation: () => T): T | undefined {
   }
 }
 
+/** Whether the system refused an operation. Deno has a class for only some such errors, but words all alike. */
+export function isDiskError(error: unknown): error is Error {
+  return error instanceof Error && /\(os error \d+\)/.test(error.message);
+}
+
+/** The result of a file operation that can be done without, or `undefined` if the system refused it. */
+export function unlessDiskFails<T>(operation: () => T): T | undefined {
+  try {
+    return operation();
+  } catch (error) {
+    if (isDiskError(error)) return undefined;
+    throw error;
+  }
+}
+
 /** Whether a file or folder exists. */
 export function exists(path: string): boolean {
   return unlessMissing(() => Deno.statSync(path)) !== undefined;
@@ -30,8 +45,13 @@ export function subfolders(path: string): string[] {
 export function replaceFile(path: string, text: string, mode?: number): void {
   Deno.mkdirSync(dirname(path), { recursive: true });
   const temporary = `${path}.${Deno.pid}.tmp`;
-  Deno.writeTextFileSync(temporary, text, { mode });
-  Deno.renameSync(temporary, path);
+  try {
+    Deno.writeTextFileSync(temporary, text, { mode });
+    Deno.renameSync(temporary, path);
+  } catch (error) {
+    unlessDiskFails(() => Deno.removeSync(temporary));
+    throw error;
+  }
 }
 
 /** Writes every byte: one `write` may take only some. */

@@ -1,18 +1,49 @@
 import { Refusal } from "../engine/refusal.ts";
+import type { State } from "../engine/state.ts";
+import { FORMAT, TEAM, TEAM_ID } from "../engine/team.ts";
+import { unlessDiskFails } from "../platform/files.ts";
 import { type IndexDatabase, IndexError } from "./index-database.ts";
 import { IndexWriter } from "./index-writer.ts";
+import { committedHead, missingLedger, partedCopy } from "./kept-ledger.ts";
 import type { TeamPaths } from "./layout.ts";
-import { appendToLedger, cutLedger, type Position, readHead, statLedger } from "./ledger-file.ts";
+import { appendToLedger, cutLedger, type Position, START, statLedger } from "./ledger-file.ts";
 import { type Damage, type Scan, scanLedger, type ScanRange } from "./ledger-scan.ts";
 
-/** The refusal of every command but `ledger verify` and `ledger repair` while the chain is broken. */
-export function damagedLedger(damage: readonly Damage[]): Refusal {
+const REPAIR = 'teamwork ledger repair --reason "why"';
+
+/** What to do about a chain that does not verify. */
+export function damageHint(paths: TeamPaths): string {
+  const restore = partedCopy(paths)
+    ? "Bring back the kept ledger with teamwork ledger restore"
+    : "Restore Ledger.jsonl from a copy";
+  return `${restore}, or put the damage on record with: ${REPAIR}`;
+}
+
+function damagedLedger(paths: TeamPaths, damage: readonly Damage[]): Refusal {
+  if (statLedger(paths).size === 0) return missingLedger(paths);
   const others = damage.length > 1 ? `, and ${damage.length - 1} more` : "";
-  return new Refusal(
-    "ledger-damaged",
-    `the ledger does not verify: ${damage[0].problem}${others}`,
-    'Restore Ledger.jsonl from a copy, or put the damage on record with: teamwork ledger repair --reason "why"',
-  );
+  return new Refusal("ledger-damaged", `the ledger does not verify: ${damage[0].problem}${others}`, damageHint(paths));
+}
+
+/** Refuses a ledger that a later version of the program wrote. */
+export function refuseNewerFormat(state: State): void {
+  const format = state.get(TEAM, TEAM_ID)?.format ?? FORMAT;
+  if (format <= FORMAT) return;
+  const message = `this team's ledger is in format ${format}, and this program reads up to format ${FORMAT}`;
+  throw new Refusal("newer-format", message, "Upgrade teamwork. Nothing was changed.");
+}
+
+/** Refuses a ledger that verifies, but that the rules cannot work with. */
+export function refuseUnusable(state: State): void {
+  refuseNewerFormat(state);
+  if (state.head.n === 0 || state.get(TEAM, TEAM_ID)) return;
+  const hint = `Restore Ledger.jsonl from a copy, or write a new team record with: ${REPAIR}`;
+  throw new Refusal("no-team-record", "the ledger has no record of the team itself", hint);
+}
+
+/** The range that covers the whole ledger. */
+export async function wholeLedger(paths: TeamPaths): Promise<ScanRange> {
+  return { from: START, to: statLedger(paths).size, head: await committedHead(paths) };
 }
 
 /** Replays whole commands into the index, inside a transaction that it leaves open. */
@@ -21,19 +52,20 @@ export async function replay(
   paths: TeamPaths,
   range: ScanRange,
 ): Promise<[Scan, IndexWriter]> {
-  const attempt = async (to: number): Promise<[Scan, IndexWriter]> => {
+  const attempt = async (to: number): Promise<[Scan, IndexWriter, number]> => {
     database.exec("BEGIN");
     const writer = new IndexWriter(database);
+    let applied = range.from.n;
     const scan = await scanLedger(
-      paths,
+      paths.ledger,
       { ...range, to },
-      (record, n) => writer.apply({ ...record, n }, record.changes),
+      (record, changes, n) => writer.apply(record, changes, applied = n),
     );
     writer.flush();
-    return [scan, writer];
+    return [scan, writer, applied];
   };
-  const [scan, writer] = await attempt(range.to);
-  if (scan.end.offset === range.to) return [scan, writer];
+  const [scan, writer, applied] = await attempt(range.to);
+  if (applied === scan.end.n) return [scan, writer];
   // Half a command was applied. That is rare, and doing it over costs less than holding every command in memory.
   database.exec("ROLLBACK");
   return [scan, (await attempt(scan.end.offset))[1]];
@@ -43,28 +75,38 @@ export async function replay(
 export function mendTail(paths: TeamPaths, { end, lacksLineFeed }: Scan): Position {
   if (end.offset < statLedger(paths).size) cutLedger(paths, end.offset);
   if (!lacksLineFeed) return end;
-  appendToLedger(paths, ["\n"]);
+  appendToLedger(paths, [Uint8Array.of(10)]);
   return { ...end, offset: end.offset + 1 };
 }
 
+/** How a transaction treats the ledger. */
+export interface Purpose {
+  writes: boolean;
+  /** Trust no index, and refuse even damage that cannot have changed the state. */
+  strict: boolean;
+}
+
 /**
- * Brings the index up to the ledger's end, and returns that place with what it had to replay.
+ * Verifies and applies what the index has not seen, in a transaction that it leaves open; `undefined` if that is nothing.
  * Throws an `IndexError` if the index cannot follow, as when the ledger was edited or replaced.
  */
-export async function catchUp(
+export async function replayUnseen(
   database: IndexDatabase,
   paths: TeamPaths,
-  mend: boolean,
-): Promise<{ end: Position; replayed?: IndexWriter }> {
-  const meta = database.meta();
+  from: ReturnType<IndexDatabase["meta"]>,
+  { strict }: Purpose,
+): Promise<[Scan, IndexWriter] | undefined> {
   const stat = statLedger(paths);
-  const isNew = meta.offset === 0;
-  if (!isNew && stat.stamp === meta.stamp) return { end: meta };
-  if (!isNew && (stat.inode !== meta.inode || stat.size <= meta.offset)) throw new IndexError("the ledger has changed");
-  const [scan, replayed] = await replay(database, paths, { from: meta, to: stat.size, head: readHead(paths) });
-  if (scan.damage.length > 0) throw isNew ? damagedLedger(scan.damage) : new IndexError("the ledger has forked");
-  const end = mend ? mendTail(paths, scan) : scan.end;
-  database.setMeta({ ...end, ...statLedger(paths) });
-  database.exec("COMMIT");
-  return { end, replayed };
+  const isNew = from.offset === 0;
+  if (!isNew && stat.stamp === from.stamp) return undefined;
+  if (!isNew && (stat.inode !== from.inode || stat.size <= from.offset)) throw new IndexError("the ledger has changed");
+  const [scan, writer] = await replay(database, paths, { ...await wholeLedger(paths), from });
+  const damage = scan.damage.filter((found) => strict || found.affectsState);
+  if (damage.length > 0) throw isNew ? damagedLedger(paths, damage) : new IndexError("the ledger has forked");
+  return [scan, writer];
+}
+
+/** Mends the tail. A reader can do without, on a disk that cannot be written; it then gets `undefined`. */
+export function mendTailFor({ writes }: Purpose, paths: TeamPaths, scan: Scan): Position | undefined {
+  return writes ? mendTail(paths, scan) : unlessDiskFails(() => mendTail(paths, scan));
 }

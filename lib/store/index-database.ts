@@ -1,9 +1,12 @@
 import { DatabaseSync, type StatementSync } from "node:sqlite";
-import { unlessMissing } from "../platform/files.ts";
+import { dirname } from "pathe";
+import { messageOf } from "../engine/refusal.ts";
+import { exists, unlessDiskFails, unlessMissing } from "../platform/files.ts";
 import type { Position } from "./ledger-file.ts";
+import { SEARCH_SCHEMA } from "./search.ts";
 
 /** Raise it whenever the schema or what is derived changes: an index of another version is rebuilt. */
-const VERSION = 1;
+const VERSION = 2;
 
 const SCHEMA = `
 CREATE TABLE meta(version, offset, n, hash, inode, stamp);
@@ -20,6 +23,7 @@ CREATE TABLE counts(kind, role, status, n, PRIMARY KEY(kind, role, status)) WITH
 CREATE TABLE numbers(prefix PRIMARY KEY, n) WITHOUT ROWID;
 CREATE TABLE events(n INTEGER PRIMARY KEY, ts, action, actor, role, target, detail, rev);
 CREATE INDEX by_target ON events(target);
+${SEARCH_SCHEMA}
 INSERT INTO meta VALUES(${VERSION}, 0, 0, '', '', '');`;
 
 export type Value = string | number | null;
@@ -35,32 +39,65 @@ export class IndexError extends Error {
   override readonly name = "IndexError";
 }
 
-function guarded<T>(operation: () => T): T {
+/** Runs an operation on the index's files, and reports its failure as the index's. */
+export function guarded<T>(operation: () => T): T {
   try {
     return operation();
   } catch (cause) {
-    throw new IndexError(`the index failed: ${(cause as Error).message}`, { cause });
+    throw new IndexError(`the index failed: ${messageOf(cause)}`, { cause });
   }
 }
 
-export const IN_MEMORY = ":memory:";
+/** We leave the file with this time. Any other means that something else wrote to it, and SQLite may not notice. */
+const OUR_MODIFIED_TIME = new Date(Date.UTC(2000, 0));
+
+function isAsWeLeftIt(path: string): boolean {
+  return unlessMissing(() => Deno.statSync(path))?.mtime?.getTime() === OUR_MODIFIED_TIME.getTime();
+}
+
+function removeFiles(path: string): void {
+  for (const file of [path, `${path}-journal`]) unlessMissing(() => Deno.removeSync(file));
+}
 
 /** One connection, open only while the team's lock is held. */
 export class IndexDatabase implements Disposable {
   readonly #database: DatabaseSync;
   readonly #statements = new Map<string, StatementSync>();
+  readonly #path: string | undefined;
+  #failure: IndexError | undefined;
 
-  constructor(path: string) {
-    this.#database = guarded(() => new DatabaseSync(path));
+  private constructor(path: string | undefined) {
+    this.#path = path;
+    this.#database = guarded(() => new DatabaseSync(path ?? ":memory:"));
+  }
+
+  /** Opens the index that an earlier command left. A journal explains a changed file: its writer died. */
+  static open(path: string): IndexDatabase {
+    if (guarded(() => isAsWeLeftIt(path) || (exists(path) && exists(`${path}-journal`)))) {
+      return new IndexDatabase(path);
+    }
+    throw new IndexError("the index is missing, or something else wrote to it");
+  }
+
+  /** Starts an empty index at this path, or in memory. */
+  static create(path?: string): IndexDatabase {
+    if (path) {
+      guarded(() => Deno.mkdirSync(dirname(path), { recursive: true }));
+      IndexDatabase.delete(path);
+    }
+    const database = new IndexDatabase(path);
+    try {
+      database.exec(`BEGIN; ${SCHEMA} COMMIT;`);
+      return database;
+    } catch (error) {
+      database[Symbol.dispose]();
+      throw error;
+    }
   }
 
   /** Removes an index, with its journal. */
   static delete(path: string): void {
-    for (const file of [path, `${path}-journal`]) guarded(() => unlessMissing(() => Deno.removeSync(file)));
-  }
-
-  create(): void {
-    this.exec(`BEGIN; ${SCHEMA} COMMIT;`);
+    guarded(() => removeFiles(path));
   }
 
   meta(): IndexMeta {
@@ -74,29 +111,46 @@ export class IndexDatabase implements Disposable {
   }
 
   exec(sql: string): void {
-    guarded(() => this.#database.exec(sql));
+    this.#guarded(() => this.#database.exec(sql));
   }
 
   run(sql: string, ...values: Value[]): void {
-    guarded(() => this.#prepare(sql).run(...values));
+    this.#guarded(() => this.#prepare(sql).run(...values));
   }
 
   row<T>(sql: string, ...values: Value[]): T | undefined {
-    return guarded(() => this.#prepare(sql).get(...values)) as T | undefined;
+    return this.#guarded(() => this.#prepare(sql).get(...values)) as T | undefined;
   }
 
   rows<T>(sql: string, ...values: Value[]): T[] {
-    return guarded(() => this.#prepare(sql).all(...values)) as T[];
+    return this.#guarded(() => this.#prepare(sql).all(...values)) as T[];
   }
 
   /** Parses a stored record. */
   parse<T>(json: string): T {
-    return guarded(() => JSON.parse(json));
+    return this.#guarded(() => JSON.parse(json));
   }
 
   /** Closes the connection, which rolls back what was not committed. */
   [Symbol.dispose](): void {
     this.#database.close();
+    const path = this.#path;
+    if (path === undefined) return;
+    unlessDiskFails(() => {
+      // One that failed is of no use, and may hold the last free space.
+      if (this.#failure) removeFiles(path);
+      else if (!isAsWeLeftIt(path)) Deno.utimeSync(path, OUR_MODIFIED_TIME, OUR_MODIFIED_TIME);
+    });
+  }
+
+  /** SQLite may roll back by itself on an error, so nothing that follows one may be written or believed. */
+  #guarded<T>(operation: () => T): T {
+    if (this.#failure) throw this.#failure;
+    try {
+      return guarded(operation);
+    } catch (error) {
+      throw this.#failure = error as IndexError;
+    }
   }
 
   #prepare(sql: string): StatementSync {

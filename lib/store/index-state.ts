@@ -1,7 +1,9 @@
-import type { Event, EventFilter, Filter, Kind, State } from "../engine/state.ts";
+import type { MemoryHits, MemorySearch } from "../engine/memory.ts";
+import type { Event, EventFilter, Fields, Filter, Kind, State } from "../engine/state.ts";
 import type { IndexDatabase, Value } from "./index-database.ts";
 import type { IndexWriter } from "./index-writer.ts";
 import type { Head } from "./ledger-file.ts";
+import { searchMemory } from "./search.ts";
 
 const ORDERS = { oldest: "seq", newest: "seq DESC", priority: "priority, seq" } as const;
 
@@ -57,13 +59,21 @@ export class IndexState implements State {
   }
 
   list<T>(kind: Kind<T>, filter: Filter = {}): T[] {
-    const order = `ORDER BY ${ORDERS[filter.order ?? "oldest"]} LIMIT ${Math.trunc(filter.limit || -1)}`;
-    const parts = this.#split(kind.name, filter).map((part) => selection(kind.name, part));
-    if (parts.length === 0) return [];
-    const union = parts.map(([from]) => `SELECT * FROM (SELECT seq, priority, json FROM ${from} ${order})`);
-    const sql = `SELECT json FROM ${parts.length === 1 ? parts[0][0] : `(${union.join(" UNION ALL ")})`} ${order}`;
-    return this.database.rows<{ json: string }>(sql, ...parts.flatMap(([, values]) => values))
-      .map((row) => ({ ...kind.defaults, ...this.database.parse<T>(row.json) }));
+    return this.#select<T>(kind.name, "json", filter).map((stored) => ({ ...kind.defaults, ...stored }));
+  }
+
+  pick<T, K extends keyof T & string>(kind: Kind<T>, fields: readonly K[], filter: Filter = {}): Pick<T, K>[] {
+    // SQLite gives null for a field that was left out, so the whole record is needed where null is not the default.
+    const isExtractable = fields.length > 1 && fields.every((field) => (kind.defaults[field] ?? null) === null);
+    const extract = `json_extract(json, ${fields.map((field) => `'$.${field}'`).join(", ")})`;
+    const rows = isExtractable
+      ? this.#select<unknown[]>(kind.name, extract, filter)
+      : this.list(kind, filter).map((record) => fields.map((field) => record[field]));
+    return rows.map((values) => {
+      const picked: Fields = {};
+      for (let index = 0; index < fields.length; index++) picked[fields[index]] = values[index];
+      return picked as Pick<T, K>;
+    });
   }
 
   count<T>(kind: Kind<T>, filter: Filter = {}): number {
@@ -83,6 +93,10 @@ export class IndexState implements State {
     return this.database.rows<{ task: string }>("SELECT task FROM edges WHERE target = ?", ref).map((row) => row.task);
   }
 
+  search(query: MemorySearch): MemoryHits {
+    return searchMemory(this.database, query);
+  }
+
   events(filter: EventFilter = {}): Event[] {
     const [where, values] = conditions([
       ["n > ?", filter.after],
@@ -93,6 +107,18 @@ export class IndexState implements State {
     ]);
     const sql = `SELECT * FROM events WHERE ${where} ORDER BY n DESC LIMIT ?`;
     return this.database.rows<Event>(sql, ...values, filter.limit || -1).map((row) => ({ ...row })).reverse();
+  }
+
+  /** The JSON that an SQL expression gives for each match. */
+  #select<T>(kind: string, expression: string, filter: Filter): T[] {
+    const order = `ORDER BY ${ORDERS[filter.order ?? "oldest"]} LIMIT ${Math.trunc(filter.limit || -1)}`;
+    const parts = this.#split(kind, filter).map((part) => selection(kind, part));
+    if (parts.length === 0) return [];
+    const union = parts.map(([from]) => `SELECT * FROM (SELECT seq, priority, json FROM ${from} ${order})`);
+    const source = parts.length === 1 ? parts[0][0] : `(${union.join(" UNION ALL ")})`;
+    const sql = `SELECT ${expression} AS value FROM ${source} ${order}`;
+    return this.database.rows<{ value: string }>(sql, ...parts.flatMap(([, values]) => values))
+      .map((row) => this.database.parse<T>(row.value));
   }
 
   #groups(kind: string, { role, status }: Filter): { role: string; status: string; n: number }[] {

@@ -1,6 +1,7 @@
 import type { Change, Event, Fields } from "../engine/state.ts";
 import { type Dependency, satisfies, TASKS } from "../engine/task.ts";
 import type { IndexDatabase } from "./index-database.ts";
+import { followSearch } from "./search.ts";
 
 interface Row {
   seq: number;
@@ -10,6 +11,12 @@ interface Row {
 
 function text(value: unknown): string | null {
   return typeof value === "string" ? value.toWellFormed() : null;
+}
+
+/** A task's dependencies. A record that was edited may hold anything there. */
+function dependenciesOf(task: Fields | undefined): Dependency[] {
+  if (!Array.isArray(task?.deps)) return [];
+  return task.deps.filter((dep) => typeof dep?.task === "string" && typeof dep.until === "string");
 }
 
 /** Applies ledger records to the index, and keeps what is derived from them: counts, id numbers and readiness. */
@@ -25,8 +32,8 @@ export class IndexWriter {
     this.#database = database;
   }
 
-  apply(event: Event, changes: readonly Change[] = []): void {
-    const { n, ts, action, actor, role, target, detail, rev } = event;
+  apply(event: Event, changes: readonly Change[], n = event.n): void {
+    const { ts, action, actor, role, target, detail, rev } = event;
     const words = [ts, action, actor, role, target, detail, rev].map((word) => text(word) ?? "");
     this.#database.run("INSERT INTO events VALUES(?, ?, ?, ?, ?, ?, ?, ?)", n, ...words);
     for (const change of changes) this.#change(change);
@@ -65,6 +72,7 @@ export class IndexWriter {
       ? change.value
       : { ...before, ...change.value };
     const waiting = kind === TASKS.name ? this.#followTask(id, before, after, row?.waiting ?? 0) : null;
+    followSearch(this.#database, kind, id, after);
     if (before) this.#count(kind, before, -1);
     if (!after) return this.#database.run("DELETE FROM records WHERE seq = ?", row!.seq);
     this.#count(kind, after, 1);
@@ -105,10 +113,10 @@ export class IndexWriter {
       database.run(sql, delta, ref, until);
     }
     if (before?.deps === after?.deps) return waiting;
-    for (const dep of (before?.deps ?? []) as Dependency[]) {
+    for (const dep of dependenciesOf(before)) {
       database.run("DELETE FROM edges WHERE target = ? AND task = ?", dep.task, ref);
     }
-    return ((after?.deps ?? []) as Dependency[]).filter((dep) => {
+    return dependenciesOf(after).filter((dep) => {
       database.run("REPLACE INTO edges VALUES(?, ?, ?)", dep.task, ref, dep.until);
       const sql = "SELECT status FROM records WHERE kind = 'task' AND id = ?";
       return !satisfies(dep.until, database.row<{ status: string }>(sql, dep.task)?.status ?? null);

@@ -1,4 +1,4 @@
-import { readText, unlessMissing, writeAll } from "../platform/files.ts";
+import { readText, unlessDiskFails, unlessMissing, writeAll } from "../platform/files.ts";
 import type { TeamPaths } from "./layout.ts";
 
 /** A place in the ledger, at the end of a command. */
@@ -35,7 +35,7 @@ export interface Line {
 const CHUNK_BYTES = 1 << 18;
 
 /** Streams the lines between two offsets, in memory bounded by the longest line. */
-export function* readLines(path: string, from: number, to: number): Generator<Line> {
+export function* readLines(path: string, from = 0, to = Infinity): Generator<Line> {
   if (from >= to) return;
   using file = Deno.openSync(path);
   file.seekSync(from, Deno.SeekMode.Start);
@@ -60,12 +60,11 @@ export function* readLines(path: string, from: number, to: number): Generator<Li
 }
 
 /** Appends text and syncs it, which is the commit point. If that fails, the ledger is left as it was. */
-export function appendToLedger(paths: TeamPaths, pieces: Iterable<string>): void {
+export function appendToLedger(paths: TeamPaths, pieces: Iterable<Uint8Array>): void {
   using file = Deno.openSync(paths.ledger, { write: true, create: true });
   const size = file.seekSync(0, Deno.SeekMode.End);
   try {
-    const encoder = new TextEncoder();
-    for (const piece of pieces) writeAll(file, encoder.encode(piece));
+    for (const piece of pieces) writeAll(file, piece);
     file.syncDataSync();
   } catch (error) {
     file.truncateSync(size);
@@ -75,9 +74,13 @@ export function appendToLedger(paths: TeamPaths, pieces: Iterable<string>): void
 
 /** Cuts the ledger back to an offset. The bytes that are cut are kept in `Runtime/TornTails`. */
 export function cutLedger(paths: TeamPaths, offset: number): void {
-  const lines = [...readLines(paths.ledger, offset, statLedger(paths).size)];
-  Deno.mkdirSync(paths.runtime, { recursive: true });
-  Deno.writeTextFileSync(`${paths.runtime}/TornTails`, lines.map(({ text }) => `${text}\n`).join(""), { append: true });
+  // They were never committed, so a full disk must not keep the ledger from being cut.
+  unlessDiskFails(() => {
+    Deno.mkdirSync(paths.runtime, { recursive: true });
+    using kept = Deno.openSync(`${paths.runtime}/TornTails`, { append: true, create: true });
+    const encoder = new TextEncoder();
+    for (const line of readLines(paths.ledger, offset)) writeAll(kept, encoder.encode(`${line.text}\n`));
+  });
   Deno.truncateSync(paths.ledger, offset);
 }
 
@@ -92,6 +95,7 @@ export function readHead(paths: TeamPaths): Head | undefined {
 
 /** Writes the head file, in place: replacing or truncating it would make the file system flush. */
 export function writeHead(paths: TeamPaths, { n, hash }: Head): void {
+  Deno.mkdirSync(paths.runtime, { recursive: true });
   using file = Deno.openSync(paths.head, { write: true, create: true });
   const bytes = new TextEncoder().encode(`{"n": ${n}, "hash": "${hash}"}\n`);
   writeAll(file, bytes);

@@ -1,3 +1,4 @@
+import { Refusal } from "../engine/refusal.ts";
 import type { Change, Event, Fields } from "../engine/state.ts";
 import type { Hasher } from "../platform/sha256.ts";
 
@@ -10,17 +11,36 @@ export interface LedgerRecord extends Event {
   more?: true;
 }
 
-/** JSON with sorted keys and no spaces: the text that the digest covers. */
-export function canonicalJson(value: unknown): string {
+/** JSON with sorted keys and no spaces: the text that the digest covers. `check` sees every number and object. */
+export function canonicalJson(value: unknown, check?: (value: number | object, key: string) => void, key = ""): string {
   if (typeof value === "string") return JSON.stringify(value.toWellFormed());
-  if (value === null || typeof value !== "object") return JSON.stringify(value) ?? "null";
-  if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
+  if (value === null || value === undefined) return "null";
+  if (typeof value === "boolean") return String(value);
+  check?.(value, key);
+  if (typeof value !== "object") return JSON.stringify(value);
+  if (Array.isArray(value)) return `[${Array.from(value, (item) => canonicalJson(item, check, key)).join(",")}]`;
   let members = "";
-  for (const key of Object.keys(value).sort()) {
-    const member = (value as Fields)[key];
-    if (member !== undefined) members += `,${JSON.stringify(key)}:${canonicalJson(member)}`;
+  for (const name of Object.keys(value).sort()) {
+    const member = (value as Fields)[name];
+    if (member !== undefined) {
+      members += `${members && ","}${JSON.stringify(name)}:${canonicalJson(member, check, name)}`;
+    }
   }
-  return `{${members.slice(1)}}`;
+  return `{${members}}`;
+}
+
+/** Languages print fractions differently, which would make the digest depend on who verifies it. */
+function refuseUnstorable(value: number | object, key: string): void {
+  const isPlain = typeof value === "object" &&
+    (Array.isArray(value) || (value.constructor?.name ?? "Object") === "Object");
+  if (isPlain || Number.isSafeInteger(value)) return;
+  const hint = "The ledger holds text, whole numbers, booleans, null, lists and plain objects. Nothing was changed.";
+  throw new Refusal("not-storable", `"${key}" cannot be stored as ${String(value)}`, hint);
+}
+
+/** The canonical text of a record's changes, or a refusal if they hold what the ledger cannot. */
+export function changesText(changes: readonly Change[]): string {
+  return canonicalJson(changes, refuseUnstorable);
 }
 
 /** The frozen digest: SHA-256 of the previous hash followed by the record, less its own hash. */
@@ -33,11 +53,13 @@ const LINE_BREAKS = /[\x85\u2028\u2029]/g;
 
 /** Hashes a record and gives its line: the canonical text, with `hash` added as the last key. */
 export async function seal(
-  record: Omit<LedgerRecord, "hash">,
+  { action, actor, detail, n, rev, role, target, ts }: Event,
+  { changes, prev, more }: { changes: string; prev: string; more: boolean },
   hasher: Hasher,
 ): Promise<{ hash: string; line: string }> {
-  const canonical = canonicalJson(record);
-  const hash = await hasher(record.prev + canonical);
+  const later = JSON.stringify({ detail, more: more || undefined, n, prev, rev, role, target, ts });
+  const canonical = `${JSON.stringify({ action, actor }).slice(0, -1)},"changes":${changes},${later.slice(1)}`;
+  const hash = await hasher(prev + canonical);
   const text = canonical.replace(LINE_BREAKS, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`);
   return { hash, line: `${text.slice(0, -1)},"hash":"${hash}"}\n` };
 }
@@ -49,11 +71,25 @@ export async function isIntact(line: string, record: LedgerRecord, prev: string,
   return await digest(prev, record, hasher) === record.hash;
 }
 
+function isObject(value: unknown): value is Fields {
+  return value !== null && typeof value === "object" && !Array.isArray(value);
+}
+
+function isChange(value: unknown): value is Change {
+  if (!isObject(value) || typeof value.kind !== "string" || typeof value.id !== "string") return false;
+  return value.op === "delete" || ((value.op === "put" || value.op === "patch") && isObject(value.value));
+}
+
+/** The changes of a record that can be applied. One that was edited may hold anything. */
+export function changesOf({ changes }: LedgerRecord): Change[] {
+  return Array.isArray(changes) ? changes.filter(isChange) : [];
+}
+
 /** The record on a line, or `undefined` if the line is not a JSON object. */
 export function parseRecord(line: string): LedgerRecord | undefined {
   try {
     const value = JSON.parse(line);
-    return value !== null && typeof value === "object" && !Array.isArray(value) ? value : undefined;
+    return isObject(value) ? value as unknown as LedgerRecord : undefined;
   } catch {
     return undefined;
   }

@@ -2,12 +2,14 @@ import { type Identity, refuseLaunched } from "../engine/actor.ts";
 import { refuseUnlessForced } from "../engine/override.ts";
 import { Refusal } from "../engine/refusal.ts";
 import { type Draft, put } from "../engine/state.ts";
+import { FORMAT, NEW_TEAM, TEAM, TEAM_ID } from "../engine/team.ts";
 import { plural } from "../engine/text.ts";
-import { mendTail, replay } from "./catch-up.ts";
-import { IN_MEMORY, IndexDatabase } from "./index-database.ts";
-import { IndexDraft } from "./index-draft.ts";
-import { appendToLedger, readHead, START, statLedger, writeHead } from "./ledger-file.ts";
-import { ACCEPTED_DAMAGE, type Damage, type Scan, scanLedger, type ScanRange } from "./ledger-scan.ts";
+import { damageHint, refuseNewerFormat, wholeLedger } from "./catch-up.ts";
+import { missingLedger, partedCopy } from "./kept-ledger.ts";
+import { gitFolder, type TeamPaths } from "./layout.ts";
+import { writeHead } from "./ledger-file.ts";
+import { ACCEPTED_DAMAGE, type Damage, type Scan, scanLedger } from "./ledger-scan.ts";
+import { appendDespiteDamage } from "./ledger-surgery.ts";
 import type { Team } from "./team.ts";
 
 /** What a pass over the whole ledger found. */
@@ -22,24 +24,19 @@ export interface LedgerReport {
   accepted: Damage[];
 }
 
-function wholeLedger(team: Team): ScanRange {
-  return { from: START, to: statLedger(team.paths).size, head: readHead(team.paths) };
-}
-
 function report({ end, damage, accepted }: Scan, size: number): LedgerReport {
   return { ok: damage.length === 0, records: end.n, head: end.hash, tornBytes: size - end.offset, damage, accepted };
 }
 
 /** Recomputes the whole chain, without the index. `reconcile` brings a head file that lags up to date. */
-export function verifyLedger(team: Team, reconcile = false): Promise<LedgerReport> {
+export function verifyLedger(team: Team, reconcile = false): Promise<LedgerReport & { hint: string | null }> {
+  const { paths } = team;
   return team.locked(async () => {
-    const range = wholeLedger(team);
-    const scan = await scanLedger(team.paths, range);
-    if (reconcile && scan.damage.length === 0) {
-      Deno.mkdirSync(team.paths.runtime, { recursive: true });
-      writeHead(team.paths, scan.end);
-    }
-    return report(scan, range.to);
+    const range = await wholeLedger(paths);
+    if (range.to === 0 && !range.head) throw missingLedger(paths);
+    const found = report(await scanLedger(paths.ledger, range), range.to);
+    if (reconcile && found.ok) writeHead(paths, { n: found.records, hash: found.head });
+    return { ...found, hint: found.ok ? null : damageHint(paths) };
   });
 }
 
@@ -65,26 +62,23 @@ function recordRepair(draft: Draft, { damage, tornBytes }: LedgerReport, { reaso
   if (worst) refuseUnlessForced(draft, reason, "ledger", new Refusal("ledger-damaged", worst.problem, ""));
 }
 
+function recreateTeamRecord(draft: Draft, { name, project }: TeamPaths): void {
+  const team = { ...NEW_TEAM, name, format: FORMAT, created: draft.now, git: !!gitFolder(project), docs: false };
+  draft.record({ action: "team.create", target: name, detail: "its record was lost" }, put(TEAM, TEAM_ID, team));
+}
+
 /** Cuts a torn tail, and puts all other damage on record so that the chain can go on. Returns what it found. */
-export function repairLedger(team: Team, repair: Repair): Promise<LedgerReport> {
+export function repairLedger(team: Team, repair: Repair): Promise<LedgerReport & { recreatedTeam: boolean }> {
   const { paths } = team;
-  return team.locked(async () => {
-    using database = new IndexDatabase(IN_MEMORY);
-    database.create();
-    const range = wholeLedger(team);
-    const [scan, writer] = await replay(database, paths, range);
-    // An unreadable line after the last whole command goes with the tail, unless that command is not the head.
-    const lostRecords = scan.end.n < (range.head?.n ?? 0);
-    const damage = scan.damage.filter((found) => lostRecords || found.n <= scan.end.n);
-    const found = report({ ...scan, damage }, range.to);
-    const draft = new IndexDraft(database, writer, scan.end, team.host.now().toISOString(), repair.who);
-    recordRepair(draft, found, repair);
-    const { pieces, head } = await draft.seal();
-    mendTail(paths, scan);
-    appendToLedger(paths, pieces);
-    Deno.mkdirSync(paths.runtime, { recursive: true });
-    writeHead(paths, head);
-    IndexDatabase.delete(paths.index);
-    return found;
-  });
+  return team.locked(() =>
+    appendDespiteDamage(team, repair.who, (draft, scan, range) => {
+      if (range.to === 0 && (!range.head || partedCopy(paths))) throw missingLedger(paths);
+      refuseNewerFormat(draft);
+      const found = report(scan, range.to);
+      recordRepair(draft, found, repair);
+      const recreatedTeam = !draft.get(TEAM, TEAM_ID);
+      if (recreatedTeam) recreateTeamRecord(draft, paths);
+      return { ...found, recreatedTeam };
+    })
+  );
 }

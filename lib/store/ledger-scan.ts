@@ -1,8 +1,7 @@
-import { type Kind, kind } from "../engine/state.ts";
+import { type Change, type Kind, kind } from "../engine/state.ts";
 import { hasherFor } from "../platform/sha256.ts";
-import type { TeamPaths } from "./layout.ts";
 import { type Head, type Position, readLines } from "./ledger-file.ts";
-import { isIntact, type LedgerRecord, parseRecord } from "./ledger-record.ts";
+import { changesOf, isIntact, type LedgerRecord, parseRecord } from "./ledger-record.ts";
 
 /** A place where the chain does not hold. */
 export interface Damage {
@@ -17,6 +16,9 @@ export interface Damage {
 
 /** Damage that `ledger repair` has put on record. */
 export const ACCEPTED_DAMAGE: Kind<Damage> = kind<Damage>("ledger-damage");
+
+/** Damage that an import found, but that the chain itself no longer shows. */
+export const INHERITED_DAMAGE: Kind<Damage> = kind<Damage>("ledger-inherited-damage");
 
 export interface Scan {
   /** The end of the last whole command. Anything after it was never committed. */
@@ -42,13 +44,16 @@ const TYPICAL_RECORD_BYTES = 500;
  * The records of an unfinished last command are visited too: compare `end.offset` with `to`.
  */
 export async function scanLedger(
-  paths: TeamPaths,
+  path: string,
   { from, to, head }: ScanRange,
-  visit: (record: LedgerRecord, n: number) => void = () => {},
+  visit: (record: LedgerRecord, changes: Change[], n: number) => void = () => {},
 ): Promise<Scan> {
   const hasher = await hasherFor((to - from.offset) / TYPICAL_RECORD_BYTES);
   const damage = new Map<string, Damage>();
   const accepted: Damage[] = [];
+  // What the current command says of damage counts only once that command is whole.
+  const inherited: Damage[] = [];
+  const accepting: Damage[] = [];
   let { n, hash } = from;
   let end = from;
   let lacksLineFeed = false;
@@ -58,7 +63,7 @@ export async function scanLedger(
     damage.set(id, { id, n: at, problem, affectsState });
   };
 
-  for (const line of readLines(paths.ledger, from.offset, to)) {
+  for (const line of readLines(path, from.offset, to)) {
     const record = parseRecord(line.text);
     if (!record) {
       if (line.text.trim() === "") {
@@ -78,18 +83,23 @@ export async function scanLedger(
     } else if (!await isIntact(line.text, record, hash, hasher)) {
       await report(n, `record ${n} was altered`, line.text, carriesState);
     }
-    hash = String(record.hash ?? "");
+    hash = typeof record.hash === "string" ? record.hash.toWellFormed() : "";
     if (n === head?.n && hash !== head.hash) {
       await report(n, `record ${n} is not the one that was committed`, head.hash, carriesState);
     }
-    if (!Array.isArray(record.changes)) record.changes = undefined;
-    for (const change of record.action === "ledger.repair" ? record.changes ?? [] : []) {
-      if (change.kind !== ACCEPTED_DAMAGE.name || change.op !== "put") continue;
-      accepted.push(change.value as unknown as Damage);
-      damage.delete(change.id);
+    const changes = changesOf(record);
+    for (const change of changes) {
+      if (change.op !== "put") continue;
+      if (change.kind === INHERITED_DAMAGE.name) inherited.push(change.value as unknown as Damage);
+      if (change.kind === ACCEPTED_DAMAGE.name) accepting.push(change.value as unknown as Damage);
     }
-    visit(record, n);
+    visit(record, changes, n);
     if (!record.more) {
+      for (const found of inherited.splice(0)) damage.set(found.id, found);
+      for (const found of accepting.splice(0)) {
+        damage.delete(found.id);
+        accepted.push(found);
+      }
       end = { offset: line.end, n, hash };
       lacksLineFeed = !line.terminated;
     }

@@ -1,8 +1,12 @@
 import type { Identity } from "../engine/actor.ts";
+import { Refusal } from "../engine/refusal.ts";
 import type { Draft, State } from "../engine/state.ts";
+import { exists, isDiskError } from "../platform/files.ts";
 import type { Host } from "../platform/host.ts";
 import { withLock } from "../platform/lock.ts";
+import { missingLedger } from "./kept-ledger.ts";
 import { type TeamPaths, teamPaths } from "./layout.ts";
+import type { Notify } from "./store.ts";
 import { readTransaction, writeTransaction } from "./transaction.ts";
 
 /**
@@ -12,7 +16,12 @@ import { readTransaction, writeTransaction } from "./transaction.ts";
 export class Team {
   readonly paths: TeamPaths;
 
-  constructor(readonly host: Host, readonly project: string, readonly name: string) {
+  constructor(
+    readonly host: Host,
+    readonly project: string,
+    readonly name: string,
+    readonly notify: Notify = () => {},
+  ) {
     this.paths = teamPaths(project, name);
   }
 
@@ -23,25 +32,28 @@ export class Team {
 
   /** Answers a question. It appends nothing. */
   read<T>(query: (state: State) => T): Promise<T> {
-    return this.locked(() => readTransaction(this.paths, this.#now(), false, query));
+    return this.locked(() => readTransaction(this, false, query));
   }
 
   /** Like `read`, but verifies and replays the whole ledger first, for answers that must not trust the index. */
   replay<T>(query: (state: State) => T): Promise<T> {
-    return this.locked(() => readTransaction(this.paths, this.#now(), true, query));
+    return this.locked(() => readTransaction(this, true, query));
   }
 
   /** Runs a rule and commits all that it records. If it throws, nothing changes. */
   write<T>(who: Identity, rule: (draft: Draft) => T): Promise<T> {
-    return this.locked(() => writeTransaction(this.paths, this.#now(), who, rule));
+    return this.locked(() => writeTransaction(this, who, rule));
   }
 
   /** Holds the store's lock. It is not re-entrant, and never to be held across git, a check or a model. */
-  locked<T>(action: () => T | Promise<T>): Promise<T> {
-    return withLock(this.paths.lock, action, Number(this.host.env.TEAMWORK_LOCK_TIMEOUT) * 1000 || undefined);
-  }
-
-  #now(): string {
-    return this.host.now().toISOString();
+  async locked<T>(action: () => T | Promise<T>): Promise<T> {
+    try {
+      return await withLock(this.paths.lock, action, Number(this.host.env.TEAMWORK_LOCK_TIMEOUT) * 1000 || undefined);
+    } catch (error) {
+      if (!isDiskError(error)) throw error;
+      if (!exists(this.paths.folder)) throw missingLedger(this.paths);
+      const hint = `Nothing was recorded. Check that ${this.paths.folder} can be written and that its disk has room.`;
+      throw new Refusal("disk", `the team's files cannot be used: ${error.message}`, hint);
+    }
   }
 }

@@ -1,102 +1,96 @@
 import type { Identity } from "../engine/actor.ts";
 import type { Draft, State } from "../engine/state.ts";
-import { exists } from "../platform/files.ts";
-import { catchUp } from "./catch-up.ts";
-import { IN_MEMORY, IndexDatabase, IndexError } from "./index-database.ts";
+import { unlessDiskFails } from "../platform/files.ts";
+import { mendTailFor, type Purpose, refuseUnusable, replayUnseen } from "./catch-up.ts";
+import { IndexDatabase, IndexError } from "./index-database.ts";
 import { IndexDraft } from "./index-draft.ts";
 import { IndexState } from "./index-state.ts";
 import { IndexWriter } from "./index-writer.ts";
-import type { TeamPaths } from "./layout.ts";
-import { appendToLedger, type Position, statLedger, writeHead } from "./ledger-file.ts";
+import { keepLedger } from "./kept-ledger.ts";
+import { appendToLedger, type Head, statLedger, writeHead } from "./ledger-file.ts";
+import type { Store } from "./store.ts";
 
-/** Which index a transaction tries: the one on disk, one rebuilt there, or one in memory for a full or read-only disk. */
-type Source = "stored" | "rebuilt" | "memory";
-
-function openIndex(paths: TeamPaths, source: Source): IndexDatabase {
-  if (source === "stored") {
-    if (!exists(paths.index)) throw new IndexError("there is no index");
-    return new IndexDatabase(paths.index);
-  }
-  if (source === "rebuilt") {
-    bestEffort(() => Deno.mkdirSync(paths.runtime, { recursive: true }));
-    IndexDatabase.delete(paths.index);
-  }
-  const database = new IndexDatabase(source === "memory" ? IN_MEMORY : paths.index);
-  try {
-    database.create();
-    return database;
-  } catch (error) {
-    database[Symbol.dispose]();
-    throw error;
-  }
+function stateAt(store: Store, database: IndexDatabase, { n, hash }: Head): IndexState {
+  return new IndexState(database, new IndexWriter(database), { n, hash }, store.host.now().toISOString());
 }
 
-/** For what the next command can redo from the ledger. An error after the commit point would invite a duplicate. */
-function bestEffort(step: () => void): void {
-  try {
-    step();
-  } catch {
-    // The ledger is the truth, and the step is made up for by the next catch-up.
-  }
+/**
+ * Brings all that is derived up to a ledger that ends at `head`. The index is committed last,
+ * so that if this process dies on the way, the next one replays the same records and does all of it again.
+ */
+async function publish(
+  store: Store,
+  database: IndexDatabase,
+  writer: IndexWriter,
+  head: Head,
+  isNew: boolean,
+): Promise<void> {
+  const { paths } = store;
+  unlessDiskFails(() => writeHead(paths, head));
+  // A new link changes the ledger's stamp, so it comes before the stamp is taken.
+  if (isNew) unlessDiskFails(() => keepLedger(paths));
+  writer.flush();
+  await Promise.resolve();
+  const stat = statLedger(paths);
+  database.setMeta({ n: head.n, hash: head.hash, ...stat, offset: stat.size });
+  database.exec("COMMIT");
 }
 
+/** Brings the index up to the ledger's last whole command, and returns that command's last record. */
+async function catchUp(store: Store, database: IndexDatabase, purpose: Purpose): Promise<Head> {
+  const meta = database.meta();
+  const replayed = await replayUnseen(database, store.paths, meta, purpose);
+  if (!replayed) return meta;
+  const [scan, writer] = replayed;
+  refuseUnusable(stateAt(store, database, scan.end));
+  const isMended = mendTailFor(purpose, store.paths, scan) !== undefined;
+  // Otherwise the transaction stays open: this reader sees what was replayed, and none of it is kept.
+  if (isMended && scan.end.n > 0) await publish(store, database, writer, scan.end, meta.offset === 0);
+  else if (isMended) database.exec("COMMIT");
+  return scan.end;
+}
+
+/** Tries the index on disk, then one rebuilt there, then one in memory for a full or read-only disk. */
 async function withIndex<T>(
-  paths: TeamPaths,
-  options: { rebuild: boolean; writes: boolean },
-  action: (database: IndexDatabase, end: Position) => T | Promise<T>,
+  store: Store,
+  purpose: Purpose,
+  action: (database: IndexDatabase, head: Head) => T | Promise<T>,
 ): Promise<T> {
-  const attempt = async (source: Source): Promise<T> => {
-    using database = openIndex(paths, source);
-    const { end, replayed } = await catchUp(database, paths, options.writes || source !== "memory");
-    if (replayed && end.n > 0) bestEffort(() => writeHead(paths, end));
-    return await action(database, end);
+  const { index } = store.paths;
+  const attempt = async (open: () => IndexDatabase): Promise<T> => {
+    using database = open();
+    const { n, hash } = await catchUp(store, database, purpose);
+    return await action(database, { n, hash });
   };
-  for (const source of options.rebuild ? ["rebuilt"] as const : ["stored", "rebuilt"] as const) {
+  const rebuilt = (): IndexDatabase => IndexDatabase.create(index);
+  for (const open of purpose.strict ? [rebuilt] : [() => IndexDatabase.open(index), rebuilt]) {
     try {
-      return await attempt(source);
+      return await attempt(open);
     } catch (error) {
       if (!(error instanceof IndexError)) throw error;
     }
   }
-  return attempt("memory");
+  return attempt(() => IndexDatabase.create());
 }
 
-/** Answers a question from the index, or with `rebuild`, from a full replay. The caller holds the team's lock. */
-export function readTransaction<T>(
-  paths: TeamPaths,
-  now: string,
-  rebuild: boolean,
-  query: (state: State) => T,
-): Promise<T> {
-  return withIndex(
-    paths,
-    { rebuild, writes: false },
-    (database, { n, hash }) => query(new IndexState(database, new IndexWriter(database), { n, hash }, now)),
-  );
+/** Answers a question from the index, or with `strict`, from a full replay. The caller holds the team's lock. */
+export function readTransaction<T>(store: Store, strict: boolean, query: (state: State) => T): Promise<T> {
+  return withIndex(store, { strict, writes: false }, (database, head) => query(stateAt(store, database, head)));
 }
 
 /** Runs a rule and commits what it records, all or nothing. The caller holds the team's lock. */
-export function writeTransaction<T>(
-  paths: TeamPaths,
-  now: string,
-  who: Identity,
-  rule: (draft: Draft) => T,
-): Promise<T> {
-  return withIndex(paths, { rebuild: false, writes: true }, async (database, { n, hash }) => {
+export function writeTransaction<T>(store: Store, who: Identity, rule: (draft: Draft) => T): Promise<T> {
+  return withIndex(store, { strict: false, writes: true }, async (database, before) => {
     database.exec("BEGIN");
     const writer = new IndexWriter(database);
-    const draft = new IndexDraft(database, writer, { n, hash }, now, who);
+    const draft = new IndexDraft(database, writer, before, store.host.now().toISOString(), who);
     const result = rule(draft);
     if (draft.isEmpty) return result;
+    writer.flush();
     const { pieces, head } = await draft.seal();
-    appendToLedger(paths, pieces);
-    bestEffort(() => writeHead(paths, head));
-    bestEffort(() => {
-      const stat = statLedger(paths);
-      writer.flush();
-      database.setMeta({ ...head, ...stat, offset: stat.size });
-      database.exec("COMMIT");
-    });
+    appendToLedger(store.paths, pieces);
+    // The command has succeeded. An error from here on would invite a duplicate, and the next command redoes the rest.
+    await publish(store, database, writer, head, before.n === 0).catch(() => {});
     return result;
   });
 }

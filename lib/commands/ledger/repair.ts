@@ -10,13 +10,14 @@ export default defineCommand({
     "override, which must be accepted before STOP.",
   examples: ['teamwork ledger repair --reason "the disk filled up"'],
   input: { reason: text("What happened"), by: by(), force: force() },
-  run({ reason, by, force }, { host, selection }) {
-    const team = locateTeam(host, selection);
+  run({ reason, by, force }, { host, selection, io }) {
+    const team = locateTeam(host, selection, io.progress);
     return repairLedger(team, { who: team.identity({ by }), reason: requireLine(reason, "the reason"), force });
   },
-  text: ({ tornBytes, damage }) => [
-    tornBytes + damage.length === 0 && "nothing to repair",
+  text: ({ tornBytes, damage, recreatedTeam }) => [
+    tornBytes + damage.length === 0 && !recreatedTeam && "nothing to repair",
     tornBytes > 0 && `cut a torn tail of ${plural(tornBytes, "byte")}; it is kept in Runtime/TornTails`,
     damage.length > 0 && `put ${plural(damage.length, "break")} on record, the first: ${damage[0].problem}`,
+    recreatedTeam && "wrote a new team record; check the roster and the policy with: teamwork init",
   ],
 });

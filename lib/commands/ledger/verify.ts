@@ -13,14 +13,14 @@ export default defineCommand({
   details: "Exits 1 if a record was altered, removed or added behind the engine's back.",
   examples: ["teamwork ledger verify"],
   input: { reconcile: flag("Update a head file that a crash left behind") },
-  run: ({ reconcile }, { host, selection }) => verifyLedger(locateTeam(host, selection), reconcile),
-  text: ({ ok, records, head, tornBytes, damage, accepted }) => [
+  run: ({ reconcile }, { host, selection, io }) => verifyLedger(locateTeam(host, selection, io.progress), reconcile),
+  text: ({ ok, records, head, tornBytes, damage, accepted, hint }) => [
     `${ok ? paint("green", "verified") : paint("red", "BROKEN")}: ${plural(records, "record")}, head ${head || "-"}`,
     ...damage.slice(0, SHOWN).map(({ problem }) => `- ${problem}`),
     omittedNote(damage.length - SHOWN, "--json"),
     accepted.length > 0 && `${plural(accepted.length, "earlier break")} on record, the first: ${accepted[0].problem}`,
     ok && tornBytes > 0 && `${plural(tornBytes, "byte")} of an unfinished write follow; the next command cuts them`,
-    !ok && 'Restore Ledger.jsonl from a copy, or run: teamwork ledger repair --reason "why"',
+    hint,
   ],
   exitCode: ({ ok }) => ok ? EXIT.ok : EXIT.error,
 });
