@@ -1,0 +1,37 @@
+import { isAbsolute, normalize, relative, resolve } from "pathe";
+import type { Artifact } from "../engine/evidence.ts";
+import { Refusal } from "../engine/refusal.ts";
+import { unlessMissing } from "../platform/files.ts";
+import { findProject } from "../store/locate.ts";
+import type { Team } from "../store/team.ts";
+
+/** The SHA-256 and size of a file of any length. */
+export async function hashFile(path: string): Promise<Omit<Artifact, "path">> {
+  const { createHash } = await import("node:crypto");
+  const hash = createHash("sha256");
+  let bytes = 0;
+  for await (const chunk of (await Deno.open(path)).readable) {
+    hash.update(chunk);
+    bytes += chunk.length;
+  }
+  return { sha256: hash.digest("hex"), bytes };
+}
+
+async function hashArtifact(team: Team, typed: string): Promise<Artifact> {
+  const from = findProject(team.host.cwd) === team.project ? team.host.cwd : team.project;
+  const real = unlessMissing(() => normalize(Deno.realPathSync(resolve(from, typed))));
+  if (!real || !Deno.statSync(real).isFile) {
+    throw new Refusal("bad-artifact", `the artifact ${typed} is not a file`, "Name a file inside the project.");
+  }
+  const path = relative(team.project, real);
+  if (path.startsWith("../") || isAbsolute(path)) {
+    const hint = `Copy it into the project, for example to ${team.paths.folder}/Artifacts.`;
+    throw new Refusal("bad-artifact", `the artifact ${typed} is outside the project`, hint);
+  }
+  return { path, ...await hashFile(real) };
+}
+
+/** Hashes the files that `--artifact` names. Each must be inside the project once links are followed. */
+export function hashArtifacts(team: Team, paths: readonly string[] = []): Promise<Artifact[]> {
+  return Promise.all([...new Set(paths)].map((path) => hashArtifact(team, path)));
+}
