@@ -1,15 +1,9 @@
-import {
-  formatDependency,
-  refuseCycles,
-  refuseTaskCycles,
-  resolveDependencies,
-  splitDependency,
-} from "./dependencies.ts";
-import { changedFields, objection, plannedFields, reviseTask } from "./plan-revision.ts";
+import { refuseCycles, refuseTaskCycles, resolveDependencies, splitDependency } from "./dependencies.ts";
+import { changedFields, objection, type Planned, plannedFields, reviseTask } from "./plan-revision.ts";
 import { attempt, type PlanOptions, type PlanTask, type Problem } from "./plan.ts";
 import { laneOf } from "./roster.ts";
-import type { Draft, State } from "./state.ts";
-import { addTask, validKey } from "./task-add.ts";
+import { type Draft, put, type State } from "./state.ts";
+import { validKey } from "./task-add.ts";
 import { inDependencyOrder } from "./task-graph.ts";
 import { type Dependency, type Task, TASKS } from "./task.ts";
 import { teamRecord } from "./team.ts";
@@ -96,6 +90,18 @@ function noteObjections(draft: Draft, step: Step, hasGit: boolean, options: Plan
   }
 }
 
+/** Records a new task. `addTask` would look up its role, key and dependencies again, which doubles a large plan's time. */
+function enqueue(draft: Draft, role: string, key: string, planned: Planned): string {
+  const ref = draft.nextId(TASKS, `${role}:T`);
+  const id = ref.slice(role.length + 1);
+  const task = { ref, id, role, key, status: "todo", created: draft.now, updated: draft.now, ...planned } as Task;
+  draft.record(
+    { action: "task.add", target: ref, role, detail: `[${task.priority}] ${task.title}` },
+    put(TASKS, ref, task),
+  );
+  return ref;
+}
+
 /** Adds and updates a plan's tasks, given in any order. If there are any problems, it only adds its own to them. */
 export function planTasks(
   draft: Draft,
@@ -122,8 +128,7 @@ export function planTasks(
       if (fields.length > 0) reviseTask(draft, existing, planned, fields, options);
       changes[fields.length > 0 ? "updated" : "unchanged"].push(existing.ref);
     } else {
-      const deps = planned.deps.map(formatDependency);
-      step.ref = addTask(draft, { ...planned, deps, key: entry.key, role: step.role! }).ref;
+      step.ref = enqueue(draft, step.role!, entry.key, planned);
       changes.added.push(step.ref);
     }
   }
