@@ -1,9 +1,12 @@
+import { relative } from "pathe";
 import { BUILT_IN_ROLES, ROSTERS } from "../engine/roles.ts";
 import { AGENTS, findLane } from "../engine/roster.ts";
 import { policyOf } from "../engine/policy.ts";
+import { teamRecord } from "../engine/team.ts";
 import { setCurrentTeam } from "../store/locate.ts";
 import { setUpTeam } from "../workflow/set-up.ts";
-import { defineCommand } from "./_core/command.ts";
+import { docsFolder } from "../workflow/team-docs.ts";
+import { defineCommand, usageError } from "./_core/command.ts";
 import { choice, flag, list, optional, text } from "./_core/fields.ts";
 import { paint } from "./_core/lines.ts";
 
@@ -22,27 +25,32 @@ export default defineCommand({
     noGit: flag("Neither create nor use a git repository"),
     force: flag("Write the generated charters and guides anew; records stay"),
   },
-  async run({ roster, agents, check, base, noDocs, noGit }, { host, selection }) {
-    const { team, created, createdRepository } = await setUpTeam(host, selection, {
+  async run({ roster, agents, check, base, noDocs, noGit, force }, { host, selection }) {
+    if (agents?.length === 0) throw usageError("init", "--agents names nobody");
+    const { team, created, createdRepository, notes } = await setUpTeam(host, selection, {
       agents: agents ?? (roster && ROSTERS[roster]),
       agentsIfNew: ROSTERS.slim,
       policy: { check: check?.trim() || undefined, base },
       docs: !noDocs,
       git: !noGit,
+      force,
     });
     setCurrentTeam(team);
     return team.read((state) => ({
       team: team.name,
       project: team.project,
+      folder: team.paths.folder,
+      docs: docsFolder(team, teamRecord(state)),
       created,
       createdRepository,
       agents: state.list(AGENTS).map((agent) => agent.name),
       policy: policyOf(state),
       folded: [...BUILT_IN_ROLES.keys()].map((role) => ({ role, into: findLane(state, role) ?? null }))
         .filter(({ role, into }) => role !== into),
+      notes,
     }));
   },
-  text({ team, project, created, createdRepository, agents, policy, folded }) {
+  text({ team, project, docs, created, createdRepository, agents, policy, folded, notes }) {
     const lanes = Map.groupBy(folded.filter(({ into }) => into), ({ into }) => into);
     const missing = folded.map(({ role }) => role).filter((role) => ESSENTIAL_ROLES.includes(role));
     return [
@@ -50,8 +58,11 @@ export default defineCommand({
       ["  agents", agents.join(", ")],
       policy.base !== null && ["  base", policy.base + (createdRepository ? " (a new repository)" : "")],
       ["  check", policy.check ?? 'none; set one with: teamwork policy set --check "COMMAND"'],
+      ["  docs", relative(project, docs)],
       ...[...lanes].map(([into, roles]) => ["  folded", `${roles.map(({ role }) => role).join(", ")} -> ${into}`]),
       missing.length > 0 && paint("yellow", `warning: the team has no ${missing.join(", no ")}`),
+      ...notes.map((note) => paint("yellow", note)),
+      created && 'Next: teamwork run "GOAL" plans and does the work, or teamwork plan apply FILE takes your own plan.',
     ];
   },
 });

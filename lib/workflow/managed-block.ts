@@ -13,7 +13,7 @@ export function blockOf(file: string): string | undefined {
 /** The file with its managed block replaced or appended, in the file's own line endings. All else is kept. */
 export function withBlock(file: string, body: string): string {
   const newline = /\r?\n/.exec(file)?.[0] ?? "\n";
-  const block = [BEGIN, ...body.trim().split(/\r?\n/), END].join(newline);
+  const block = [BEGIN, "", ...body.trim().split(/\r?\n/), "", END].join(newline);
   if (BLOCK.test(file)) return file.replace(BLOCK, () => block);
   const gap = file === "" ? "" : newline.repeat(file.endsWith("\n") ? 1 : 2);
   return file + gap + block + newline;

@@ -1,19 +1,26 @@
 import { basename } from "pathe";
 import { teamName } from "../engine/names.ts";
 import { type Policy, setPolicy } from "../engine/policy.ts";
-import { Refusal } from "../engine/refusal.ts";
+import { EXIT, messageOf, Refusal } from "../engine/refusal.ts";
 import { enrol, validAgentName } from "../engine/roster.ts";
-import { defined, put } from "../engine/state.ts";
-import { FORMAT, NEW_TEAM, TEAM, TEAM_ID, type TeamRecord } from "../engine/team.ts";
+import { defined, type Draft, put } from "../engine/state.ts";
+import { FORMAT, NEW_TEAM, TEAM, TEAM_ID, type TeamRecord, teamRecord } from "../engine/team.ts";
 import { Git } from "../git/git.ts";
-import { currentBranch, repositoryRoot, requireBranch } from "../git/repository.ts";
-import { exists } from "../platform/files.ts";
+import { branchTip, currentBranch, requireBranch } from "../git/repository.ts";
+import { findExecutable } from "../platform/executable.ts";
+import { unlessMissing } from "../platform/files.ts";
 import type { Host } from "../platform/host.ts";
 import { workspaceFolder } from "../store/layout.ts";
+import { statLedger } from "../store/ledger-file.ts";
 import { defaultTeamName, findProject, findTeamName, type Selection, startFolder } from "../store/locate.ts";
+import { openTeam } from "../store/open.ts";
 import { Team } from "../store/team.ts";
+import { createRepository, enclosingRepository, makeFirstCommit } from "./new-repository.ts";
+import { scaffoldTeam } from "./scaffold.ts";
+import { skillOverride } from "./skill-bundle.ts";
+import { DOCS, pathInside } from "./team-docs.ts";
 
-/** How a team is set up. For a team that exists, only `agents` and `policy` count. */
+/** How a team is set up. For a team that exists, only `agents`, `policy` and `force` count. */
 export interface SetUp {
   agents?: readonly string[];
   /** The roster of a new team that is given no `agents`. */
@@ -22,60 +29,150 @@ export interface SetUp {
   record?: Partial<Pick<TeamRecord, "goal" | "harness" | "budget" | "parent">>;
   /** Whether landings commit `AGENTS.md` and `docs/Team/`. */
   docs: boolean;
-  /** Whether to use a repository, and create one where there is none. `"if-present"` never creates one. */
+  /**
+   * Whether to use a repository, and create one where there is none.
+   * `"if-present"` never creates one, and does without git where there is no branch to land on.
+   */
   git: boolean | "if-present";
+  /** Whether to renew the generated charters and guides. */
+  force?: boolean;
 }
 
+/** What set-up did. */
 export interface SetUpResult {
   team: Team;
   created: boolean;
   createdRepository: boolean;
+  /** What the user should be told, one sentence or two each. */
+  notes: string[];
 }
 
-async function createRepository(git: Git, base: string): Promise<void> {
-  await git.run(["init", "--quiet", `--initial-branch=${base}`]);
-  const identity = ["-c", "user.name=CEO", "-c", "user.email=ceo@agents.nidvue.com"];
-  await git.run(["add", "--all"]);
-  await git.run([...identity, "commit", "--quiet", "--allow-empty", "--message=chore(repo): start the repository"]);
+/** The folder that a command was pointed at, which must be a folder. */
+export function requireFolder(host: Host, selection: Selection): string {
+  const start = startFolder(host, selection);
+  if (Deno.statSync(start).isDirectory) return start;
+  throw new Refusal("no-folder", `${start} is not a folder`, "Correct --project.", EXIT.usage);
 }
 
-async function baseBranch(git: Git, named: string | null | undefined): Promise<string> {
-  const base = named ?? await currentBranch(git);
-  if (!base) throw new Refusal("no-base", "HEAD is not on a branch", "Check one out, or name it with --base.");
-  await requireBranch(git, base);
+/** Refuses a project that lies deeper in a repository: branches and worktrees are of the whole one. */
+export function requireAtRoot(project: string, root: string): void {
+  if (project === root) return;
+  const message = `the teams of ${project} are inside the repository ${root}`;
+  throw new Refusal("not-at-root", message, `A team with git belongs at the root. Run teamwork init in ${root}.`);
+}
+
+/** The branch that work is to land on. The one checked out may still await its first commit. */
+export async function baseBranch(git: Git, named?: string | null): Promise<string> {
+  const current = await currentBranch(git);
+  const base = named ?? current;
+  if (base === undefined) {
+    throw new Refusal(
+      "no-base",
+      "HEAD is not on a branch",
+      "Check one out, or name one with: teamwork init --base BRANCH",
+    );
+  }
+  if (base !== current) await requireBranch(git, base);
   return base;
+}
+
+function selectTeam(host: Host, selection: Selection, project: string): Team {
+  const typed = selection.team ?? (host.env.TEAMWORK_TEAM || defaultTeamName(project) || basename(project));
+  return new Team(host, project, findTeamName(project, typed) ?? teamName(typed));
+}
+
+async function repositoryFor(git: Git, use: SetUp["git"]): Promise<string | undefined> {
+  if (use && findExecutable("git", git.env)) return await enclosingRepository(git);
+  if (use !== true) return undefined;
+  const hint = "Install git 2.38 or later, or do without branches and landing: teamwork init --no-git";
+  throw new Refusal("no-git", "git is not on PATH", hint);
+}
+
+function requireRoomForDocs(project: string): void {
+  const isFree = (path: string): boolean =>
+    pathInside(project, path) === path &&
+    unlessMissing(() => Deno.statSync(`${project}/${path}`).isDirectory) !== false;
+  const taken = ["docs", DOCS].find((path) => !isFree(path));
+  if (!taken) return;
+  const hint = "Keep the team's documents in its own folder with: teamwork init --no-docs";
+  throw new Refusal("in-the-way", `${project}/${taken} is not a plain folder`, hint);
+}
+
+function applySetUp(draft: Draft, setUp: SetUp, base: string | undefined, agents: readonly string[] = []): void {
+  const policy = defined({ ...setUp.policy, base });
+  if (Object.keys(policy).length > 0) setPolicy(draft, policy);
+  for (const name of agents) enrol(draft, name);
+}
+
+async function extendTeam(team: Team, setUp: SetUp): Promise<SetUpResult> {
+  await openTeam(team.host, { project: team.project, team: team.name });
+  const named = setUp.policy?.base;
+  if (named && !(await team.read(teamRecord)).git) {
+    throw new Refusal("no-repository", `team ${team.name} has no git, so no base`, "Give it git with: teamwork repo");
+  }
+  const base = named ? await baseBranch(new Git(team.project, team.host.env), named) : undefined;
+  await team.write(team.identity(), (draft) => applySetUp(draft, setUp, base, setUp.agents));
+  return { team, created: false, createdRepository: false, notes: await scaffoldTeam(team, setUp) };
+}
+
+/** Records a new team. Returns false if another process got there first, and then only adds to that one. */
+function recordTeam(team: Team, setUp: SetUp, base: string | undefined): Promise<boolean> {
+  Deno.mkdirSync(team.paths.runtime, { recursive: true });
+  Deno.writeTextFileSync(`${workspaceFolder(team.project)}/.gitignore`, "*\n");
+  return team.write(team.identity(), (draft) => {
+    const created = draft.get(TEAM, TEAM_ID) === undefined;
+    if (created) {
+      const facts = { name: team.name, format: FORMAT, created: draft.now, git: base !== undefined, docs: setUp.docs };
+      const record = { ...NEW_TEAM, ...defined(setUp.record ?? {}), ...facts };
+      draft.record({ action: "team.create", target: team.name, detail: record.goal }, put(TEAM, TEAM_ID, record));
+    }
+    applySetUp(draft, setUp, base, setUp.agents ?? (created ? setUp.agentsIfNew : []));
+    return created;
+  });
+}
+
+async function createTeam(team: Team, setUp: SetUp, root: string | undefined): Promise<SetUpResult> {
+  const git = new Git(team.project, team.host.env);
+  const named = setUp.policy?.base;
+  const createdRepository = root === undefined && setUp.git === true;
+  const notes: string[] = [];
+  let base: string | undefined;
+  if (setUp.docs) requireRoomForDocs(team.project);
+  if (createdRepository) {
+    await createRepository(git, base = named ?? "main");
+  } else if (root === undefined) {
+    if (named) throw new Refusal("no-repository", "without git there is no base", "Leave out --base.", EXIT.usage);
+  } else if (setUp.git === "if-present" && !named && !await currentBranch(git)) {
+    notes.push("HEAD is not on a branch, so the team has no git. Check one out, then run: teamwork repo");
+  } else {
+    requireAtRoot(team.project, root);
+    base = await baseBranch(git, named);
+    if (!await branchTip(git, base)) {
+      notes.push(`${base} has no commit yet, and work needs one to start from. Commit, or run: teamwork repo`);
+    }
+  }
+  const created = await recordTeam(team, setUp, base);
+  notes.push(...await scaffoldTeam(team));
+  if (createdRepository && created) {
+    // The team exists by now, so a failure here is no refusal.
+    const failed = (error: unknown): string[] => [`No first commit (${messageOf(error)}). Retry with: teamwork repo`];
+    notes.push(...await makeFirstCommit(git).catch(failed));
+  }
+  return { team, created, createdRepository, notes };
+}
+
+function hasRecords(team: Team): boolean {
+  return statLedger(team.paths).size > 0;
 }
 
 /** Creates the selected team, or adds to it. A project with git is always the root of its repository. */
 export async function setUpTeam(host: Host, selection: Selection, setUp: SetUp): Promise<SetUpResult> {
   setUp.agents?.forEach(validAgentName);
-  const start = startFolder(host, selection);
+  skillOverride(host);
+  const start = requireFolder(host, selection);
   const known = findProject(start);
-  const root = setUp.git ? await repositoryRoot(new Git(known ?? start, host.env)) : undefined;
-  const project = known ?? root ?? start;
-  const typed = selection.team ?? (host.env.TEAMWORK_TEAM || defaultTeamName(project) || basename(project));
-  const team = new Team(host, project, findTeamName(project, typed) ?? teamName(typed));
-  const isNew = !exists(team.paths.ledger);
-
-  const git = new Git(project, host.env);
-  const createdRepository = isNew && setUp.git === true && root === undefined;
-  if (createdRepository) await createRepository(git, setUp.policy?.base ?? "main");
-  const usesGit = createdRepository || root !== undefined;
-  const base = usesGit && (isNew || setUp.policy?.base) ? await baseBranch(git, setUp.policy?.base) : undefined;
-
-  Deno.mkdirSync(team.paths.runtime, { recursive: true });
-  Deno.writeTextFileSync(`${workspaceFolder(project)}/.gitignore`, "*\n");
-  const created = await team.write(team.identity(), (draft) => {
-    const created = draft.get(TEAM, TEAM_ID) === undefined;
-    if (created) {
-      const facts = { name: team.name, format: FORMAT, created: draft.now, git: usesGit, docs: setUp.docs };
-      const record = { ...NEW_TEAM, ...defined(setUp.record ?? {}), ...facts };
-      draft.record({ action: "team.create", target: team.name, detail: record.goal }, put(TEAM, TEAM_ID, record));
-    }
-    const policy = defined({ ...setUp.policy, base });
-    if (Object.keys(policy).length > 0) setPolicy(draft, policy);
-    for (const name of setUp.agents ?? (created && setUp.agentsIfNew || [])) enrol(draft, name);
-    return created;
-  });
-  return { team, created, createdRepository };
+  const existing = known === undefined ? undefined : selectTeam(host, selection, known);
+  if (existing && hasRecords(existing)) return extendTeam(existing, setUp);
+  const root = await repositoryFor(new Git(known ?? start, host.env), setUp.git);
+  return createTeam(existing ?? selectTeam(host, selection, root ?? start), setUp, root);
 }

@@ -1,0 +1,72 @@
+import { refuseLaunched } from "../engine/actor.ts";
+import { setPolicy } from "../engine/policy.ts";
+import { patch } from "../engine/state.ts";
+import { TEAM, TEAM_ID, teamRecord } from "../engine/team.ts";
+import { Git } from "../git/git.ts";
+import { currentBranch } from "../git/repository.ts";
+import type { Host } from "../platform/host.ts";
+import { findProject, type Selection } from "../store/locate.ts";
+import { openTeam } from "../store/open.ts";
+import type { Team } from "../store/team.ts";
+import { createRepository, enclosingRepository, makeFirstCommit } from "./new-repository.ts";
+import { baseBranch, requireAtRoot, requireFolder } from "./set-up.ts";
+
+/** A repository, and what was just done to it. */
+export interface RepositoryReport {
+  root: string;
+  created: boolean;
+  committed: boolean;
+  /** `null` on a detached HEAD. */
+  branch: string | null;
+  /** `null` before the first commit. */
+  head: string | null;
+  /** How many paths are changed or untracked. */
+  uncommitted: number;
+  remotes: string[];
+  /** The team that had no git, and now has. */
+  adoptedBy: string | null;
+  notes: string[];
+}
+
+/** The selected team, if it has no git yet and the caller may change that. */
+async function teamWithoutGit(host: Host, selection: Selection): Promise<Team | undefined> {
+  const team = await openTeam(host, selection);
+  if ((await team.read(teamRecord)).git) return undefined;
+  await team.write(team.identity(), (draft) => refuseLaunched(draft.actor, "give the team a repository"));
+  return team;
+}
+
+function adopt(team: Team, base: string): Promise<void> {
+  return team.write(team.identity(), (draft) => {
+    draft.record({ action: "team.git", target: team.name, detail: base }, patch(TEAM, TEAM_ID, { git: true }));
+    setPolicy(draft, { base });
+  });
+}
+
+/** Makes sure that the project is a repository, with a commit if asked, and that the selected team uses it. */
+export async function ensureRepository(host: Host, selection: Selection, commit: boolean): Promise<RepositoryReport> {
+  const start = requireFolder(host, selection);
+  const project = findProject(start);
+  const team = project ? await teamWithoutGit(host, selection) : undefined;
+  const found = await enclosingRepository(new Git(project ?? start, host.env));
+  const git = new Git(found ?? project ?? start, host.env);
+  if (team) requireAtRoot(team.project, git.cwd);
+  if (!found) await createRepository(git, "main");
+  const base = team && await baseBranch(git);
+  const head = (): Promise<string | undefined> => git.ask(["rev-parse", "--verify", "--quiet", "HEAD"]);
+  const committed = commit && !await head();
+  const notes = committed ? await makeFirstCommit(git) : [];
+  if (team && base) await adopt(team, base);
+  const lines = async (...args: string[]): Promise<string[]> => (await git.run(args)).split("\n").filter(Boolean);
+  return {
+    root: git.cwd,
+    created: !found,
+    committed,
+    branch: await currentBranch(git) ?? null,
+    head: await head() ?? null,
+    uncommitted: (await lines("--no-optional-locks", "status", "--porcelain")).length,
+    remotes: await lines("remote"),
+    adoptedBy: team?.name ?? null,
+    notes,
+  };
+}
