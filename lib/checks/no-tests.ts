@@ -1,0 +1,12 @@
+// The closing lines of node --test, Mocha, Deno, unittest and Cargo. Each captures a number of tests.
+const SUMMARIES =
+  /^(?:(?:#|ℹ) tests (\d+)$| {2}(\d+) passing\b|ok \| (\d+) passed|Ran (\d+) tests? in|test result: ok\. (\d+) passed)/gm;
+
+// deno-lint-ignore no-control-regex
+const COLOURS = /\x1b\[[\d;]*m/g;
+
+/** Whether a known test runner reports, and none denies, that no test was run. */
+export function ranNoTests(output: string): boolean {
+  const counts = [...output.replace(COLOURS, "").matchAll(SUMMARIES)].map((match) => match.slice(1).join(""));
+  return counts.length > 0 && counts.every((count) => count === "0");
+}

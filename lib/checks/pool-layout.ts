@@ -1,0 +1,81 @@
+import { basename, normalize } from "pathe";
+import { slug } from "../engine/names.ts";
+import { Refusal } from "../engine/refusal.ts";
+import { adminFolder } from "../git/worktree.ts";
+import { isBelow } from "../platform/file-tree.ts";
+import { readText, replaceFile } from "../platform/files.ts";
+import { tryLock, withLock } from "../platform/lock.ts";
+import { sha256 } from "../platform/sha256.ts";
+import { stateFolder } from "../platform/state-folder.ts";
+import type { Team } from "../store/team.ts";
+
+/** Where a project's worktrees and their locks are. All its teams share them. */
+export interface Pool {
+  team: Team;
+  /** Holds the pools of all projects, this one's from before a move included. */
+  root: string;
+  folder: string;
+}
+
+/** The project's pool, created if it is new. */
+export async function poolOf(team: Team): Promise<Pool> {
+  const name = `${slug(basename(team.project), 24)}-${(await sha256(team.project)).slice(0, 8)}`;
+  const typed = `${stateFolder(team.host.env)}/worktrees`;
+  Deno.mkdirSync(`${typed}/${name}/locks`, { recursive: true, mode: 0o700 });
+  const root = normalize(Deno.realPathSync(typed));
+  return { team, root, folder: `${root}/${name}` };
+}
+
+/** Runs `action` while no other process adds, mends or removes a worktree of this project. */
+export function withRegistry<T>(pool: Pool, action: () => T | Promise<T>): Promise<T> {
+  return withLock(`${pool.folder}/locks/registry`, action, Infinity);
+}
+
+/** Takes one of the pool's locks if it is free. It is held until it is disposed of, or this process dies. */
+export function tryHold(pool: Pool, name: string): Disposable | undefined {
+  const file = tryLock(`${pool.folder}/locks/${name}`);
+  return file && {
+    [Symbol.dispose](): void {
+      file.unlockSync();
+      file.close();
+    },
+  };
+}
+
+/** Whether a worktree is one whose edits are always discarded. */
+export function isScratch(pool: Pool, path: string): boolean {
+  return isBelow(pool.root, path) && basename(path).startsWith("check-");
+}
+
+/** Who has a worktree for work. One that is still `preparing` holds nobody's work. */
+export type Tenancy =
+  | { status: "preparing" }
+  | { status: "held" | "kept"; team: string; branch: string }
+  | { status: "free"; head: string };
+
+/** What the pool remembers of a worktree. The notes lie in git's folder for it, so they move and go with it. */
+export interface Notes {
+  tenancy: Tenancy;
+  /** The index as we left it. */
+  index: string;
+  provisions: {
+    /** A hash of all that `copy` and `setup` depended on. */
+    inputs: string;
+    /** The stamp of each file and folder that they made, by path. */
+    files: Record<string, string>;
+  };
+}
+
+/** One of the notes on a worktree. */
+export function readNote<K extends keyof Notes>(path: string, name: K): Notes[K] | undefined {
+  const folder = adminFolder(path);
+  const text = folder && readText(`${folder}/teamwork-${name}.json`);
+  return text ? JSON.parse(text) : undefined;
+}
+
+/** Replaces one of the notes on a worktree. */
+export function writeNote<K extends keyof Notes>(path: string, name: K, value: Notes[K]): void {
+  const folder = adminFolder(path);
+  if (!folder) throw new Refusal("broken-worktree", `${path} is no longer a worktree`, "Try again.");
+  replaceFile(`${folder}/teamwork-${name}.json`, JSON.stringify(value));
+}

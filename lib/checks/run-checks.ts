@@ -1,0 +1,101 @@
+import { SYSTEM } from "../engine/actor.ts";
+import { PASSES, recordCheck } from "../engine/check-passes.ts";
+import type { Executed } from "../engine/evidence.ts";
+import { type Policy, policyOf } from "../engine/policy.ts";
+import { Refusal } from "../engine/refusal.ts";
+import { Git } from "../git/git.ts";
+import { sha256 } from "../platform/sha256.ts";
+import type { Team } from "../store/team.ts";
+import { couldNotRun, type Ending, execute } from "./execute.ts";
+import { saveOutput } from "./output.ts";
+import { type Pool, poolOf, tryHold } from "./pool-layout.ts";
+import { withCheckout } from "./worktree-pool.ts";
+import { processFileOf } from "./worktree-prepare.ts";
+
+export { outputTail } from "./output.ts";
+
+const PLACE_RETRY_MS = 40;
+
+/** Commands to run, either in a clean checkout of `commit` or in the folder `cwd` as it is. */
+export type Checks =
+  & {
+    commands: readonly string[];
+    signal?: AbortSignal;
+    /** `false` runs a command even if it has passed on this tree before. */
+    reuse?: boolean;
+  }
+  & ({ commit: string; cwd?: undefined } | { cwd: string; commit?: undefined });
+
+type Site = Pick<Executed, "commit" | "tree"> & { pool: Pool; policy: Policy; checks: Checks };
+
+/** Waits for one of the project's places. No system call waits for any of several locks, so this looks again. */
+async function takePlace({ pool, policy, checks }: Site): Promise<Disposable> {
+  const places = Math.max(1, policy.checkPlaces ?? navigator.hardwareConcurrency);
+  for (;; await new Promise((resolve) => setTimeout(resolve, PLACE_RETRY_MS))) {
+    checks.signal?.throwIfAborted();
+    for (let place = 1; place <= places; place++) {
+      const held = tryHold(pool, `place-${place}`);
+      if (held) return held;
+    }
+  }
+}
+
+async function runOnce({ pool, policy, commit, checks: { cwd, signal } }: Site, command: string): Promise<Ending> {
+  const terms = { command, env: pool.team.host.env, timeoutSeconds: policy.checkTimeoutSeconds, signal };
+  if (cwd !== undefined) return execute({ ...terms, cwd });
+  try {
+    const run = (path: string): Promise<Ending> =>
+      execute({ ...terms, cwd: path, processFile: processFileOf(pool, path) });
+    return await withCheckout(pool.team, commit, run, { signal });
+  } catch (error) {
+    if (error instanceof Refusal && !signal?.aborted) return couldNotRun(`${error.message}\n${error.hint}\n`);
+    throw error;
+  }
+}
+
+async function runCheck(site: Site, command: string): Promise<Executed> {
+  const { pool: { team }, policy, commit, tree, checks } = site;
+  const id = tree === "" ? null : await sha256(JSON.stringify([tree, command, policy.setup, policy.copy]));
+  const earlier = async (): Promise<Executed | undefined> => {
+    const pass = id && checks.reuse !== false ? await team.read((state) => state.get(PASSES, id)) : undefined;
+    return pass && { ...pass, commit };
+  };
+  const known = await earlier();
+  if (known) return known;
+  using _place = await takePlace(site);
+  const knownSince = await earlier();
+  if (knownSince) return knownSince;
+  for (const reds: Executed[] = [];;) {
+    const { text, ...ending } = await runOnce(site, command);
+    const flaky = ending.outcome === "pass" && reds.length > 0;
+    const output = await saveOutput(team, text);
+    const executed: Executed = { kind: "executed", command, commit, tree, ...ending, flaky, output };
+    if (ending.outcome !== "pass" && reds.push(executed) <= policy.retries) continue;
+    await team.write(SYSTEM, (draft) => recordCheck(draft, id, executed, reds));
+    return executed;
+  }
+}
+
+async function commitAndTree(team: Team, revision: string): Promise<Pick<Executed, "commit" | "tree">> {
+  const stdin = `${revision}^{commit}\n${revision}^{tree}\n`;
+  const found = await new Git(team.project, team.host.env).run(["cat-file", "--batch-check=%(objectname)"], { stdin });
+  const [, commit, tree] = /^([\da-f]+)\n([\da-f]+)$/.exec(found) ?? [];
+  if (commit) return { commit, tree };
+  throw new Refusal("unknown-revision", `"${revision}" is not a commit`, "Name a branch or commit.");
+}
+
+/**
+ * Runs the commands in turn, each on a clean checkout of its own, and stops at the first that does not pass: that one
+ * is last in the result. The policy's retries, places and time limit apply. An abort throws the signal's reason.
+ */
+export async function runChecks(team: Team, checks: Checks): Promise<Executed[]> {
+  if (checks.commands.length === 0) return [];
+  const at = checks.commit === undefined ? { commit: "", tree: "" } : await commitAndTree(team, checks.commit);
+  const site = { ...at, checks, pool: await poolOf(team), policy: await team.read(policyOf) };
+  const results: Executed[] = [];
+  for (const command of new Set(checks.commands)) {
+    results.push(await runCheck(site, command));
+    if (results.at(-1)!.outcome !== "pass") break;
+  }
+  return results;
+}

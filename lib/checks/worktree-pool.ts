@@ -1,0 +1,137 @@
+import { basename, dirname, normalize } from "pathe";
+import { policyOf } from "../engine/policy.ts";
+import { Refusal } from "../engine/refusal.ts";
+import { branchTip } from "../git/repository.ts";
+import { adminFolder, detach, gitAt, type Worktree } from "../git/worktree.ts";
+import { exists, readText, unlessMissing } from "../platform/files.ts";
+import { withLock } from "../platform/lock.ts";
+import { sha256 } from "../platform/sha256.ts";
+import type { Team } from "../store/team.ts";
+import { isScratch, type Pool, poolOf, readNote, tryHold, withRegistry, writeNote } from "./pool-layout.ts";
+import { isOurs, mendedWorktrees } from "./worktree-mend.ts";
+import { type Preparation, prepareWorktree } from "./worktree-prepare.ts";
+import { removeWorktree, workIn } from "./worktree-remove.ts";
+
+/** The worktree that a task needs. */
+export interface WorktreeRequest {
+  branch: string;
+  /** Where the branch starts, unless it exists. */
+  startPoint: string;
+  /** Where the worktree goes, in place of the pool. If that holds other work, a number is added to it. */
+  path?: string;
+  signal?: AbortSignal;
+}
+
+/** Whether nothing would be lost by preparing this path anew. */
+async function isVacant(pool: Pool, path: string): Promise<boolean> {
+  if (!exists(path)) return true;
+  const tenancy = readNote(path, "tenancy");
+  if (tenancy?.status !== "free") return tenancy?.status === "preparing";
+  const head = readText(`${adminFolder(path)}/HEAD`)?.trim();
+  return head === tenancy.head && !await workIn(pool, path, { ignored: false });
+}
+
+/** The worktree that has the branch, or had it when it was released with edits. */
+async function resume(pool: Pool, worktrees: Worktree[], branch: string, tip?: string): Promise<string | undefined> {
+  const current = worktrees.find((worktree) => worktree.branch === branch && !isScratch(pool, worktree.path));
+  const path = current?.path ?? worktrees.find(({ path, head, branch: other }) => {
+    const tenancy = other === null && head === tip && isOurs(pool, path) ? readNote(path, "tenancy") : undefined;
+    return tenancy && "branch" in tenancy && tenancy.branch === branch;
+  })?.path;
+  if (!path || !isOurs(pool, path)) return path;
+  if (!current) await gitAt(path, pool.team.host.env).run(["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
+  writeNote(path, "tenancy", { status: "held", team: pool.team.name, branch });
+  return path;
+}
+
+async function moveIn(preparation: Preparation, branch: string, isNew: boolean): Promise<void> {
+  const { pool, path, commit } = preparation;
+  const git = gitAt(path, pool.team.host.env);
+  if (adminFolder(path)) writeNote(path, "tenancy", { status: "preparing" });
+  await prepareWorktree(preparation);
+  await withRegistry(pool, async () => {
+    // Recording an upstream would compete for the lock on the user's configuration.
+    if (isNew) await git.run(["branch", "--no-track", "--", branch, commit]);
+    await git.run(["switch", "--quiet", "--no-guess", "--", branch]);
+  });
+  writeNote(path, "tenancy", { status: "held", team: pool.team.name, branch });
+}
+
+function realLocation(path: string): string {
+  Deno.mkdirSync(dirname(path), { recursive: true });
+  return `${normalize(Deno.realPathSync(dirname(path)))}/${basename(path)}`;
+}
+
+/**
+ * A worktree with the branch checked out, and the policy's `copy` and `setup` applied. One that already has the
+ * branch is returned as it is. If `setup` fails, that is a `setup-failed` refusal and no branch is made.
+ */
+export async function acquireWorktree(team: Team, request: WorktreeRequest): Promise<string> {
+  const { branch, startPoint, signal } = request;
+  const pool = await poolOf(team);
+  const git = gitAt(team.project, team.host.env);
+  // A fixed number of locks, since they are never deleted.
+  const branchLock = `${pool.folder}/locks/branch-${(await sha256(branch)).slice(0, 3)}`;
+  return withLock(branchLock, async () => {
+    const tip = await branchTip(git, branch);
+    const resumed = await resume(pool, await mendedWorktrees(pool), branch, tip);
+    if (resumed) return resumed;
+    const commit = tip ?? await git.ask(["rev-parse", "--verify", "--end-of-options", `${startPoint}^{commit}`]);
+    if (!commit) throw new Refusal("unknown-revision", `"${startPoint}" is not a commit`, "Name a branch or commit.");
+    const policy = await team.read(policyOf);
+    const wanted = request.path && realLocation(request.path);
+    for (let number = 1;; number++) {
+      const path = !wanted ? `${pool.folder}/work-${number}` : number === 1 ? wanted : `${wanted}-${number}`;
+      using held = tryHold(pool, basename(path));
+      if (!held || !await isVacant(pool, path)) continue;
+      await moveIn({ pool, path, commit, policy, signal }, branch, !tip);
+      return path;
+    }
+  }, Infinity);
+}
+
+/**
+ * Frees a worktree's branch. A pooled worktree is then reused, and one inside the project is removed. One that holds
+ * work is `kept`, with the reason, and is handed out again for that branch only.
+ */
+export async function releaseWorktree(team: Team, typed: string): Promise<{ kept: string | null }> {
+  const pool = await poolOf(team);
+  const worktrees = await mendedWorktrees(pool);
+  const path = unlessMissing(() => normalize(Deno.realPathSync(typed)));
+  const worktree = worktrees.find((candidate) => candidate.path === path);
+  if (!path || !worktree) return { kept: null };
+  if (!isOurs(pool, path)) return { kept: "it is the user's own checkout" };
+  if (readNote(path, "tenancy")?.status === "free" && !worktree.branch) return { kept: null };
+  const isPooled = dirname(path) === pool.folder;
+  const work = await workIn(pool, path, { ignored: !isPooled, commits: "unreachable" });
+  await detach(gitAt(path, team.host.env));
+  if (!work && !isPooled) return { kept: (await removeWorktree(team, path, { commits: "unreachable" })).kept };
+  if (!work) writeNote(path, "tenancy", { status: "free", head: worktree.head });
+  else if (worktree.branch) writeNote(path, "tenancy", { status: "kept", team: team.name, branch: worktree.branch });
+  return { kept: work ?? null };
+}
+
+/** Runs `action` in a clean, detached checkout of a commit. Whatever it leaves there is discarded. */
+export async function withCheckout<T>(
+  team: Team,
+  commit: string,
+  action: (path: string) => T | Promise<T>,
+  { signal }: { signal?: AbortSignal } = {},
+): Promise<T> {
+  const [pool, policy] = await Promise.all([poolOf(team), team.read(policyOf)]);
+  for (let number = 1;; number++) {
+    using held = tryHold(pool, `check-${number}`);
+    if (!held) continue;
+    const path = `${pool.folder}/check-${number}`;
+    await prepareWorktree({ pool, path, commit, policy, signal });
+    try {
+      return await action(path);
+    } finally {
+      // A branch left checked out here could be neither worked on nor deleted.
+      const folder = adminFolder(path);
+      if (folder && readText(`${folder}/HEAD`)?.startsWith("ref:")) {
+        await gitAt(path, team.host.env).attempt(["update-ref", "--no-deref", "HEAD", commit]);
+      }
+    }
+  }
+}

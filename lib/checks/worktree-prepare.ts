@@ -1,0 +1,108 @@
+import { basename } from "pathe";
+import type { Policy } from "../engine/policy.ts";
+import { Refusal } from "../engine/refusal.ts";
+import type { Git } from "../git/git.ts";
+import { updateSubmodules } from "../git/worktree-submodules.ts";
+import { adminFolder, gitAt } from "../git/worktree.ts";
+import { removeTree } from "../platform/file-tree.ts";
+import { exists, readText, unlessMissing } from "../platform/files.ts";
+import { stopTree } from "../platform/process.ts";
+import { execute } from "./execute.ts";
+import { type Pool, readNote, withRegistry, writeNote } from "./pool-layout.ts";
+import { copyFiles, filesToCopy, provisionInputs, stampOf, walkUntracked } from "./provisions.ts";
+
+const SETUP_TAIL = 3000;
+
+/** What a worktree is to hold. */
+export interface Preparation {
+  pool: Pool;
+  path: string;
+  commit: string;
+  policy: Policy;
+  signal?: AbortSignal;
+}
+
+/** Where the process that runs in a worktree is named. */
+export function processFileOf(pool: Pool, path: string): string {
+  return `${pool.folder}/locks/${basename(path)}.process`;
+}
+
+function indexStamp(path: string): string {
+  const info = unlessMissing(() => Deno.statSync(`${adminFolder(path)}/index`));
+  return info ? `${info.ino} ${stampOf(info)}` : "";
+}
+
+/** Registers an empty worktree in place of whatever is at the path. */
+async function create({ pool, path, commit }: Preparation): Promise<void> {
+  const { project, host } = pool.team;
+  removeTree(path);
+  // `--force` takes over the registration of a worktree whose folder is gone.
+  const add = ["worktree", "add", "--quiet", "--force", "--detach", "--no-checkout", "--", path, commit];
+  await withRegistry(pool, () => gitAt(project, host.env).run(add));
+  writeNote(path, "tenancy", { status: "preparing" });
+}
+
+/** Makes the tracked files those of the commit. */
+async function checkOut(git: Git, { pool, path, commit }: Preparation): Promise<void> {
+  // Flags in the index can hide an edit from git, so an index that someone else wrote is not trusted.
+  if (readNote(path, "index") !== indexStamp(path)) removeTree(`${adminFolder(path)}/index`);
+  await git.run(["checkout", "--quiet", "--force", "--detach", commit, "--"]);
+  await updateSubmodules(git, pool.team.project);
+  writeNote(path, "index", indexStamp(path));
+}
+
+/** Removes every untracked file but those listed. Says whether all of those are still as they were. */
+async function sweep(git: Git, files: Record<string, string>): Promise<boolean> {
+  const missing = new Set(Object.keys(files));
+  await walkUntracked(git, (path, info) => {
+    if (missing.has(path) && files[path] === stampOf(info)) return missing.delete(path);
+    removeTree(`${git.cwd}/${path}`);
+    return false;
+  });
+  return missing.size === 0;
+}
+
+async function runSetup(git: Git, preparation: Preparation, command: string): Promise<void> {
+  const { pool, path, policy, signal } = preparation;
+  const terms = { env: pool.team.host.env, timeoutSeconds: policy.checkTimeoutSeconds, signal };
+  const { outcome, text } = await execute({ ...terms, command, cwd: path, processFile: processFileOf(pool, path) });
+  if (outcome !== "pass") {
+    const message = `the setup command failed (${outcome}): ${command}\n${text.trimEnd().slice(-SETUP_TAIL)}`;
+    throw new Refusal("setup-failed", message, "Fix the cause, or change it with: teamwork policy set --setup CMD");
+  }
+  await checkOut(git, preparation);
+}
+
+/** Leaves the commit's files and the provisions, and nothing else. Says whether the provisions are whole. */
+async function reset(git: Git, preparation: Preparation): Promise<boolean> {
+  await checkOut(git, preparation);
+  return sweep(git, readNote(preparation.path, "provisions")?.files ?? {});
+}
+
+/**
+ * Makes the worktree at `path` a clean, detached checkout with the policy's `copy` and `setup` applied, and discards
+ * all else in it. `setup` runs again only when its inputs have changed, or a file that it made has.
+ */
+export async function prepareWorktree(preparation: Preparation): Promise<void> {
+  const { pool, pool: { team }, path, policy } = preparation;
+  const orphan = readText(processFileOf(pool, path));
+  if (orphan) await stopTree(JSON.parse(orphan), { graceMs: 0 });
+  const git = gitAt(path, team.host.env);
+  // Whatever its last user broke, a new worktree mends it. A fault of the commit shows again there.
+  let isWhole = exists(path) && adminFolder(path) ? await reset(git, preparation).catch(() => undefined) : undefined;
+  if (isWhole === undefined) {
+    await create(preparation);
+    isWhole = await reset(git, preparation);
+  }
+
+  const copied = await filesToCopy(team, policy);
+  const inputs = await provisionInputs(team, git, policy, copied);
+  if (isWhole && readNote(path, "provisions")?.inputs === inputs) return;
+  writeNote(path, "provisions", { inputs: "", files: {} });
+  await sweep(git, {});
+  copyFiles(team, copied, path);
+  if (policy.setup) await runSetup(git, preparation, policy.setup);
+  const files: [string, string][] = [];
+  await walkUntracked(git, (file, info) => void files.push([file, stampOf(info)]));
+  writeNote(path, "provisions", { inputs, files: Object.fromEntries(files) });
+}

@@ -1,0 +1,120 @@
+import { sample } from "../engine/text.ts";
+import { removeTree } from "../platform/file-tree.ts";
+import { exists } from "../platform/files.ts";
+import { Git } from "./git.ts";
+import { gitlinks, submodulePaths } from "./worktree-submodules.ts";
+import { gitAt, listed } from "./worktree.ts";
+
+const SCRATCH_IDENTITY = {
+  GIT_AUTHOR_NAME: "Teamwork",
+  GIT_AUTHOR_EMAIL: "teamwork@agents.nidvue.com",
+  GIT_COMMITTER_NAME: "Teamwork",
+  GIT_COMMITTER_EMAIL: "teamwork@agents.nidvue.com",
+};
+
+/** Says whether a path in a worktree was put there by the engine, and so is nobody's work. */
+export type IsProvided = (path: string) => boolean;
+
+/** Makes a commit that is on no branch and never lands. */
+export function scratchCommit(git: Git, tree: string, parents: readonly string[], message: string): Promise<string> {
+  const args = ["commit-tree", "--no-gpg-sign", tree, ...parents.flatMap((parent) => ["-p", parent]), "-m", message];
+  return git.run(args, { env: SCRATCH_IDENTITY });
+}
+
+/** Runs `action` with a git whose index starts as `commit` and is thrown away afterwards. */
+export async function withScratchIndex<T>(git: Git, commit: string, action: (git: Git) => Promise<T>): Promise<T> {
+  const folder = Deno.makeTempDirSync({ prefix: "teamwork-index-" });
+  const scratch = new class extends Git {
+    override attempt(...[args, options]: Parameters<Git["attempt"]>): ReturnType<Git["attempt"]> {
+      return super.attempt(args, { ...options, env: { ...options?.env, GIT_INDEX_FILE: `${folder}/index` } });
+    }
+  }(git.cwd, git.env);
+  try {
+    await scratch.run(["read-tree", commit]);
+    return await action(scratch);
+  } finally {
+    removeTree(folder);
+  }
+}
+
+async function changedFiles(git: Git, isProvided: IsProvided, ignored: boolean): Promise<string | undefined> {
+  const status = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty"];
+  const lines = await listed(git, ignored ? [...status, "--ignored"] : status);
+  const paths = (pattern: RegExp): string[] => lines.filter((line) => pattern.test(line)).map((line) => line.slice(3));
+  const found: [string, string[]][] = [
+    ["uncommitted edits", paths(/^[^?!]/)],
+    ["untracked files", paths(/^\?/).filter((path) => !isProvided(path))],
+    ["ignored files", paths(/^!/).filter((path) => !isProvided(path))],
+  ];
+  const [what, files] = found.find(([, files]) => files.length > 0) ?? [];
+  return files && `${what}: ${sample(files, 3)}`;
+}
+
+async function hasUnsharedCommits(submodule: Git, own: string): Promise<boolean> {
+  const unpushed = await submodule.run(["rev-list", "HEAD", "--branches", "--glob=refs/stas[h]", "--not", "--remotes"]);
+  if (unpushed === "" || !exists(`${own}/.git`)) return unpushed !== "";
+  const known = await gitAt(own, submodule.env).run(["cat-file", "--batch-check"], { stdin: `${unpushed}\n` });
+  return / missing$/m.test(known);
+}
+
+/** What to look for in a worktree. */
+export interface WorkSearch {
+  /** The user's checkout, whose submodules may hold a commit too. */
+  project: string;
+  isProvided: IsProvided;
+  /** Whether ignored files count as work. */
+  ignored: boolean;
+}
+
+/** Describes files or submodule commits that exist only in this worktree, if there are any. */
+export async function unsavedWork(git: Git, { project, isProvided, ignored }: WorkSearch): Promise<string | undefined> {
+  const own = await changedFiles(git, isProvided, ignored);
+  if (own) return own;
+  for (const path of await submodulePaths(git)) {
+    const submodule = gitAt(`${git.cwd}/${path}`, git.env);
+    const files = await changedFiles(submodule, (inner) => isProvided(`${path}/${inner}`), ignored);
+    if (files) return `submodule ${path} has ${files}`;
+    if (await hasUnsharedCommits(submodule, `${project}/${path}`)) return `submodule ${path} has unpushed commits`;
+  }
+}
+
+/** Whether some ref reaches the commit, so that it outlives the worktree that has it checked out. */
+export async function isOnRef(git: Git, commit: string): Promise<boolean> {
+  return await git.run(["rev-list", "--max-count=1", commit, "--not", "--branches", "--tags", "--remotes"]) === "";
+}
+
+async function rescueInto(home: Git, git: Git, ref: string, isProvided: IsProvided): Promise<string[]> {
+  const head = await git.run(["rev-parse", "HEAD"]);
+  const staged = await git.ask(["write-tree"]);
+  const isNested = git !== home;
+  const tips = isNested ? await git.run(["rev-list", "--no-walk", "--all", "--not", "--remotes"]) : "";
+  const parents = [head, ...staged ? [await scratchCommit(git, staged, [head], "staged files")] : []];
+  const [commit, nested] = await withScratchIndex(git, staged ?? head, async (scratch) => {
+    const untracked = await listed(scratch, ["ls-files", "-z", "--others", "--exclude-standard"]);
+    const stdin = untracked.filter((path) => !isProvided(path)).map((path) => `${path.replace(/\/$/, "")}\0`).join("");
+    await scratch.run(["add", "--update"]);
+    await scratch.run(["update-index", "--add", "-z", "--stdin"], { stdin });
+    const all = [...new Set([...parents, ...tips.split("\n").filter(Boolean)])];
+    return [
+      await scratchCommit(git, await scratch.run(["write-tree"]), all, `rescued from ${git.cwd}`),
+      await gitlinks(scratch),
+    ];
+  });
+  if (isNested) await home.run(["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--", git.cwd, commit]);
+  await home.run(["update-ref", ref, commit, ""]);
+  const refs = [ref];
+  for (const [index, { path }] of nested.entries()) {
+    if (!exists(`${git.cwd}/${path}/.git`)) continue;
+    const inner = gitAt(`${git.cwd}/${path}`, git.env);
+    refs.push(...await rescueInto(home, inner, `${ref}-sub${index + 1}`, (file) => isProvided(`${path}/${file}`)));
+  }
+  return refs;
+}
+
+/**
+ * Saves a worktree's commits, staged files, edits and untracked files under `ref`, and those of each repository
+ * inside it under a ref of its own. Returns the refs. Ignored files are not saved.
+ */
+export function rescue(git: Git, ref: string, isProvided: IsProvided): Promise<string[]> {
+  return rescueInto(git, git, ref, isProvided);
+}

@@ -1,0 +1,28 @@
+import { unlessMissing } from "./files.ts";
+
+/** Visits a path and all below it, without following links. `visit` returns false to pass over a folder's content. */
+export function walk(root: string, path: string, visit: (path: string, info: Deno.FileInfo) => boolean | void): void {
+  const info = unlessMissing(() => Deno.lstatSync(`${root}/${path}`));
+  if (!info || visit(path, info) === false || !info.isDirectory) return;
+  const entries = unlessMissing(() => [...Deno.readDirSync(`${root}/${path}`)]) ?? [];
+  for (const { name } of entries) walk(root, path === "" ? name : `${path}/${name}`, visit);
+}
+
+/** Removes a file or folder if it is there, read-only folders included. */
+export function removeTree(path: string): void {
+  try {
+    unlessMissing(() => Deno.removeSync(path, { recursive: true }));
+  } catch (error) {
+    if (!(error instanceof Deno.errors.PermissionDenied)) throw error;
+    if (Deno.lstatSync(path).isDirectory) {
+      Deno.chmodSync(path, 0o700);
+      walk(path, "", (below, info) => void (info.isDirectory && Deno.chmodSync(`${path}/${below}`, 0o700)));
+    }
+    Deno.removeSync(path, { recursive: true });
+  }
+}
+
+/** Whether a path lies below a folder. Both are real, normalised paths. */
+export function isBelow(folder: string, path: string): boolean {
+  return path.startsWith(`${folder}/`);
+}
