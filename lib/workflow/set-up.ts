@@ -10,6 +10,7 @@ import { branchTip, currentBranch, requireBranch } from "../git/repository.ts";
 import { findExecutable } from "../platform/executable.ts";
 import { unlessMissing } from "../platform/files.ts";
 import type { Host } from "../platform/host.ts";
+import { lostLedger, partedCopy } from "../store/kept-ledger.ts";
 import { workspaceFolder } from "../store/layout.ts";
 import { statLedger } from "../store/ledger-file.ts";
 import { defaultTeamName, findProject, findTeamName, type Selection, startFolder } from "../store/locate.ts";
@@ -137,6 +138,7 @@ async function createTeam(team: Team, setUp: SetUp, root: string | undefined): P
   const createdRepository = root === undefined && setUp.git === true;
   const notes: string[] = [];
   let base: string | undefined;
+  if (partedCopy(team.paths)) throw lostLedger(team.name);
   if (setUp.docs) requireRoomForDocs(team.project);
   if (createdRepository) {
     await createRepository(git, base = named ?? "main");

@@ -170,6 +170,16 @@ Deno.test("repo gives git to a team that had none", async () => {
   assert.equal((await box.json('task add developer "Now on a branch"')).task.checkout, "worktree");
 });
 
+Deno.test("init does not start afresh over a team that git clean removed", async () => {
+  using box = Sandbox.repository();
+  await box.ok("init");
+  box.git("clean", "-qfdx");
+  await refusedUnchanged(box, 1, "init", /ledger restore/);
+  await box.ok("ledger restore");
+  assert.equal((await box.json("init")).created, false);
+  assert.equal(box.git("status", "--porcelain"), "?? AGENTS.md\n?? docs/");
+});
+
 Deno.test("two inits at once make one team", async () => {
   using box = Sandbox.repository();
   const results = await Promise.all([box.json("init"), box.json("init")]);

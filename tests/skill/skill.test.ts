@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { dirname, join, relative, resolve } from "pathe";
-import { parse } from "yaml";
+import { load } from "js-yaml";
 import { BUILT_IN_ROLES } from "../../lib/engine/roles.ts";
 import { charterOf } from "../../lib/workflow/charter.ts";
 import { EMBEDDED_SKILL } from "../../lib/workflow/skill-embedded.ts";
@@ -18,7 +18,7 @@ Deno.test("every file in skill/ is embedded under its own path", () => {
 });
 
 Deno.test("SKILL.md has the front matter of an Agent Skill, and links to each reference", () => {
-  const { name, description } = parse(/^---\n([^]*?)\n---\n/.exec(SKILL)[1]);
+  const { name, description } = load(/^---\n([^]*?)\n---\n/.exec(SKILL)[1]);
   assert.equal(name, "teamwork");
   assert.ok(description.length > 0 && description.length <= 1024);
   const links = [...SKILL.matchAll(/\]\(([^)]+)\)/g)].map((match) => match[1]);
