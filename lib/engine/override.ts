@@ -1,6 +1,6 @@
 import { refuseLaunched } from "./actor.ts";
 import { EXIT, Refusal } from "./refusal.ts";
-import { type Draft, type Kind, kind, put } from "./state.ts";
+import { type Draft, type Kind, kind, patch, put } from "./state.ts";
 
 /** A gate that someone passed with `--force`. The team cannot stop until another party accepts it. */
 export interface Override {
@@ -42,4 +42,21 @@ export function refuseUnlessForced(draft: Draft, force: string | undefined, targ
       acceptedBy: null,
     }),
   );
+}
+
+/** Whether the actor may accept an override: `user` may, and so may any role but the one that forced. */
+export function mayAccept({ actor }: Draft, override: Override): boolean {
+  return actor.role === "user" || actor.role !== override.role;
+}
+
+/** Accepts an override, so that it no longer keeps the team from stopping. */
+export function acceptOverride(draft: Draft, override: Override): void {
+  refuseLaunched(draft.actor, "accept an override");
+  const { id, target, reason, role } = override;
+  if (!mayAccept(draft, override)) {
+    const hint = "Ask the user or another role to run: teamwork audit --accept";
+    throw new Refusal("own-override", `${id} was forced by the ${role} role, which cannot accept it`, hint);
+  }
+  const accepted = patch(OVERRIDES, id, { status: "accepted", acceptedBy: draft.actor.name });
+  draft.record({ action: "audit.accept", target, detail: `${id} ${reason}` }, accepted);
 }

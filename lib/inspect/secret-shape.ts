@@ -34,16 +34,19 @@ export function looksRandom(value: string): boolean {
 export function judgeToken(tail: string): Certainty {
   const isWords = /[-_.]/.test(tail) &&
     tail.split(/[-_.]/).every((word) => /^([a-z]{0,15}|[A-Z]{0,15})\d?$/.test(word));
-  if (isWords || /xxxxxx|your/i.test(tail)) return "no";
-  return /example|dummy|placeholder/i.test(tail) ? "unsure" : "sure";
+  if (isWords || /x{6}|X{6}/.test(tail) || (/your/i.test(tail) && !looksRandom(tail))) return "no";
+  return /example|placeholder/i.test(tail) ? "unsure" : "sure";
 }
 
 /** Judges text that is used as a password. */
 export function judgePassword(path: string, value: string): Certainty {
-  if (isPlaceholder(value) || CODE_OR_TEMPLATE.test(value) || /[^!-~]/.test(value) || !/[a-z]/i.test(value)) {
-    return "no";
+  if (!/[a-z]/i.test(value) || /[^!-~]|\.\.\./.test(value)) return "no";
+  // Random text can start with a slash, or spell a short word, by chance.
+  const isOddlyShaped = isPlaceholder(value) || CODE_OR_TEMPLATE.test(value);
+  if (looksRandom(value) && (isOddlyShaped ? /^[\w+/=-]{32,400}$/ : /\d|^\w{24}/).test(value)) {
+    return /abcdef|123456|example|x{6}/i.test(value) ? "unsure" : "sure";
   }
-  if (looksRandom(value) && /\d/.test(value)) return /abcdef|123456/i.test(value) ? "unsure" : "sure";
+  if (isOddlyShaped) return "no";
   const isWords = value.split(/[-_.:/,]/).every((word) => /^[a-z]{0,23}$|^\d{1,4}$/i.test(word));
   if (isWords || FILE_NAME.test(value)) return "no";
   return SAYS_WHAT_IT_IS.test(value) || TEST_OR_DOCUMENT.test(path) || !/\d/.test(value) ? "unsure" : "sure";
