@@ -23,7 +23,7 @@ export interface Settings {
 
 /** The name of the cap for every provider that has none of its own. */
 export const DEFAULT_PROVIDER = "default";
-export const DEFAULT_CAP = 32;
+export const DEFAULT_CAP = 64;
 
 /** The model in effect, and where it was set. */
 export interface EffectiveModel extends ModelChoice {

@@ -27,9 +27,10 @@ export function followSearch(database: IndexDatabase, kind: string, id: string, 
   const { role, status, key, text, tags, importance, uses, pinned } = { ...MEMORIES.defaults, ...after } as Memory;
   // At most about twice the least weight: importance decides between like matches, and never buries a better one.
   const weight = 40 + 5 * importance + Math.min(uses, 5) + (pinned ? 10 : 0) - (status === "archived" ? 2 : 0);
-  database.run("INSERT INTO memories VALUES(NULL, ?, ?, ?, ?)", id, role, status, weight);
+  // A replay gets here before an edited ledger is refused, so no field is trusted to have its type.
+  database.run("INSERT INTO memories VALUES(NULL, ?, ?, ?, ?)", id, String(role), String(status), weight);
   const sql = "INSERT INTO memory_words(rowid, label, text) VALUES(last_insert_rowid(), ?, ?)";
-  database.run(sql, spaced([key, ...tags].join(" ")), spaced(text));
+  database.run(sql, spaced([key, tags].flat().join(" ")), spaced(String(text)));
 }
 
 /** Each pair of neighbouring characters, which is how long most words of an unspaced script are. */

@@ -1,5 +1,6 @@
+import type { SlotView } from "../engine/dispatch.ts";
 import { agentId } from "../engine/roster.ts";
-import { capOf, type Settings } from "../engine/settings.ts";
+import { capOf, providerFor, type Settings } from "../engine/settings.ts";
 import { readText, replaceFile } from "../platform/files.ts";
 import { withLock } from "../platform/lock.ts";
 import { listProcesses } from "../platform/process-table.ts";
@@ -137,4 +138,33 @@ export function reapSlots(team: Team, provider?: string): Promise<Slot[]> {
 /** The earliest time, in milliseconds, at which one of these slots lapses with no file changing; else `Infinity`. */
 export function nextLapse(slots: readonly Slot[]): number {
   return Math.min(...slots.map(({ expires }) => expires ? Date.parse(expires) : Infinity));
+}
+
+/** The slots as they are now, for planning. */
+export function slotView(settings: Settings, slots: readonly Slot[]): SlotView {
+  return {
+    holds: (agent) => slotsOf(slots, agent).length > 0,
+    providerOf: (agent) => providerFor(settings, agent),
+    free: (provider) => freeSlots(settings, slots, provider),
+  };
+}
+
+/** How many of a provider's slots are in use. */
+export interface SlotUse {
+  provider: string;
+  used: number;
+  cap: number;
+  free: number;
+}
+
+/** The use of one provider's slots, or of all that have a cap, a model or a slot. */
+export function slotUse(settings: Settings, slots: readonly Slot[], only?: string): SlotUse[] {
+  const named = [...settings.roleModels.values(), ...settings.agentModels.values(), ...slots];
+  const known = [settings.provider, ...settings.caps.keys(), ...named.flatMap(({ provider }) => provider ?? [])];
+  return [...new Set(only ? [only] : known.map((provider) => provider.toLowerCase()))].map((provider) => ({
+    provider,
+    used: slots.filter((slot) => slot.provider === provider).length,
+    cap: capOf(settings, provider),
+    free: freeSlots(settings, slots, provider),
+  }));
 }
