@@ -47,7 +47,9 @@ export default defineCommand({
     ...plan.map(({ agent, job, task }) => [`  ${agent}`, job, task.ref, `[${task.priority}] ${cut(task.title, 80)}`]),
     waitingForSlot.length > 0 && `no free slot for: ${sample(waitingForSlot)}`,
     ...silent.map(({ ref, role, id, claimedBy }) =>
-      `${ref} has been silent for a day with ${claimedBy ?? "nobody"}: teamwork task reclaim ${role} ${id}`
+      `${ref} has been silent for a day with ${
+        claimedBy ?? "nobody"
+      }: teamwork task reclaim ${role} ${id} --reason silent`
     ),
     omitted > 0 && `... and ${omitted} more silent claims (teamwork task list --all --status doing)`,
     plan.length === 0 && "nothing to dispatch",

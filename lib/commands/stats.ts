@@ -1,5 +1,5 @@
 import { memoryLimits } from "../engine/memory-consolidate.ts";
-import { MEMORIES, MEMORY_LAYERS } from "../engine/memory.ts";
+import { GLOBAL, MEMORIES, MEMORY_LAYERS } from "../engine/memory.ts";
 import { defineCommand } from "./_core/command.ts";
 import { paint } from "./_core/lines.ts";
 import { chosenOwners, OWNER_INPUT } from "./_memory.ts";
@@ -22,7 +22,7 @@ export default defineCommand({
     ["role", ...MEMORY_LAYERS].map((heading) => paint("dim", heading)),
     ...roles.map(({ role, short, long, archived, overCap }) => [
       role,
-      `${short}/${caps.short}`,
+      role === GLOBAL ? "-" : `${short}/${caps.short}`,
       `${long}/${caps.long}`,
       String(archived),
       ...overCap ? [paint("red", "over cap")] : [],
