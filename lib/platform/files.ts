@@ -42,9 +42,8 @@ export function subfolders(path: string): string[] {
 }
 
 /** Replaces a file in one step, so that no reader sees half of it. Creates its folder. */
-export function replaceFile(path: string, text: string, mode?: number): void {
+export function replaceFile(path: string, text: string, mode?: number, temporary = `${path}.${Deno.pid}.tmp`): void {
   Deno.mkdirSync(dirname(path), { recursive: true });
-  const temporary = `${path}.${Deno.pid}.tmp`;
   try {
     Deno.writeTextFileSync(temporary, text, { mode });
     Deno.renameSync(temporary, path);

@@ -9,6 +9,13 @@ interface Row {
   json: string;
 }
 
+/** The records of one kind that share a role and a status. */
+export interface Group {
+  kind: string;
+  role: string;
+  status?: string;
+}
+
 function text(value: unknown): string | null {
   return typeof value === "string" ? value.toWellFormed() : null;
 }
@@ -21,11 +28,11 @@ function dependenciesOf(task: Fields | undefined): Dependency[] {
 
 /** Applies ledger records to the index, and keeps what is derived from them: counts, id numbers and readiness. */
 export class IndexWriter {
-  /** The kinds of record that have changed, each with the roles that those records belong to. */
-  readonly touched = new Map<string, Set<string>>();
+  /** The groups of the records that have changed. */
+  readonly touched = new Map<string, Group>();
   readonly #database: IndexDatabase;
   // Held back until `flush`, because a bulk write would update the same few rows for every record.
-  readonly #counts = new Map<string, number>();
+  readonly #counts = new Map<string, { group: string[]; delta: number }>();
   readonly #numbers = new Map<string, number>();
 
   constructor(database: IndexDatabase) {
@@ -52,9 +59,9 @@ export class IndexWriter {
 
   /** Writes out what was held back. Call it before reading counts and before committing. */
   flush(): void {
-    for (const [key, delta] of this.#counts) {
-      const sql = "INSERT INTO counts VALUES(?, ?, ?, ?) ON CONFLICT DO UPDATE SET n = n + excluded.n";
-      if (delta !== 0) this.#database.run(sql, ...key.split("\n"), delta);
+    for (const { group, delta } of this.#counts.values()) {
+      const sql = "INSERT INTO counts VALUES(?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET n = n + excluded.n";
+      if (delta !== 0) this.#database.run(sql, ...group, delta);
     }
     for (const [key, last] of this.#numbers) this.#database.run("REPLACE INTO numbers VALUES(?, ?)", key, last);
     this.#counts.clear();
@@ -73,9 +80,9 @@ export class IndexWriter {
       : { ...before, ...change.value };
     const waiting = kind === TASKS.name ? this.#followTask(id, before, after, row?.waiting ?? 0) : null;
     followSearch(this.#database, kind, id, after);
-    if (before) this.#count(kind, before, -1);
+    if (before) this.#count(kind, id, before, -1);
     if (!after) return this.#database.run("DELETE FROM records WHERE seq = ?", row!.seq);
-    this.#count(kind, after, 1);
+    this.#count(kind, id, after, 1);
     const [, prefix, number] = (!row && /^(.+)-(\d{1,15})$/.exec(id)) || [];
     if (prefix) this.#numbers.set(`${kind} ${prefix}`, Math.max(this.lastNumber(kind, prefix), Number(number)));
     this.#database.run(
@@ -83,23 +90,27 @@ export class IndexWriter {
       row?.seq ?? null,
       kind,
       id,
-      text(after.role),
-      text(after.status),
+      text(after.role) ?? "",
+      text(after.status) ?? "",
       text(after.key),
       text(after.task),
       text(after.agent ?? after.claimedBy),
       text(after.title)?.toLowerCase() ?? null,
-      text(after.priority),
+      text(after.priority) ?? "",
       waiting,
       JSON.stringify(after),
     );
   }
 
-  #count(kind: string, record: Fields, delta: number): void {
-    const role = text(record.role) ?? "";
-    const key = `${kind}\n${role}\n${text(record.status) ?? ""}`;
-    this.#counts.set(key, (this.#counts.get(key) ?? 0) + delta);
-    this.touched.set(kind, (this.touched.get(kind) ?? new Set<string>()).add(role));
+  #count(kind: string, id: string, record: Fields, delta: number): void {
+    const group = [kind, text(record.role) ?? "", text(record.status) ?? "", text(record.priority) ?? ""];
+    const key = group.join("\n");
+    const count = this.#counts.get(key);
+    if (count) count.delta += delta;
+    else this.#counts.set(key, { group, delta });
+    // A role's own record, and one that is filed under a task's ref, name the role in their id.
+    const role = kind === "role" || kind === "repro" ? id.split(":")[0] : group[1];
+    if (!count || role !== group[1]) this.touched.set(`${key}\n${role}`, { kind, role, status: group[2] });
   }
 
   /** Tells a task's dependants of its new status, and returns how many of its own dependencies are unmet. */

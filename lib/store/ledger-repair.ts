@@ -29,8 +29,9 @@ function report({ end, damage, accepted }: Scan, size: number): LedgerReport {
 }
 
 /** Recomputes the whole chain, without the index. `reconcile` brings a head file that lags up to date. */
-export function verifyLedger(team: Team, reconcile = false): Promise<LedgerReport & { hint: string | null }> {
+export async function verifyLedger(team: Team, reconcile = false): Promise<LedgerReport & { hint: string | null }> {
   const { paths } = team;
+  await team.adopt();
   return team.locked(async () => {
     const range = await wholeLedger(paths);
     if (range.to === 0 && !range.head) throw missingLedger(paths);
@@ -68,8 +69,9 @@ function recreateTeamRecord(draft: Draft, { name, project }: TeamPaths): void {
 }
 
 /** Cuts a torn tail, and puts all other damage on record so that the chain can go on. Returns what it found. */
-export function repairLedger(team: Team, repair: Repair): Promise<LedgerReport & { recreatedTeam: boolean }> {
+export async function repairLedger(team: Team, repair: Repair): Promise<LedgerReport & { recreatedTeam: boolean }> {
   const { paths } = team;
+  await team.adopt();
   return team.locked(() =>
     appendDespiteDamage(team, repair.who, (draft, scan, range) => {
       if (range.to === 0 && (!range.head || partedCopy(paths))) throw missingLedger(paths);

@@ -4,6 +4,7 @@ import type { Draft, State } from "../engine/state.ts";
 import { exists, isDiskError } from "../platform/files.ts";
 import type { Host } from "../platform/host.ts";
 import { withLock } from "../platform/lock.ts";
+import { adoptWorkspace } from "./adopt.ts";
 import { missingLedger } from "./kept-ledger.ts";
 import { type TeamPaths, teamPaths } from "./layout.ts";
 import type { Notify } from "./store.ts";
@@ -43,6 +44,11 @@ export class Team {
   /** Runs a rule and commits all that it records. If it throws, nothing changes. */
   write<T>(who: Identity, rule: (draft: Draft) => T): Promise<T> {
     return this.locked(() => writeTransaction(this, who, rule));
+  }
+
+  /** Imports the team's folder if the Python tool wrote it. `read` and `write` do so by themselves. */
+  adopt(): Promise<void> {
+    return exists(this.paths.folder) ? this.locked(() => adoptWorkspace(this)) : Promise.resolve();
   }
 
   /** Holds the store's lock. It is not re-entrant, and never to be held across git, a check or a model. */

@@ -1,6 +1,7 @@
 import type { Identity } from "../engine/actor.ts";
 import type { Draft, State } from "../engine/state.ts";
 import { unlessDiskFails } from "../platform/files.ts";
+import { adoptWorkspace } from "./adopt.ts";
 import { mendTailFor, type Purpose, refuseUnusable, replayUnseen } from "./catch-up.ts";
 import { IndexDatabase, IndexError } from "./index-database.ts";
 import { IndexDraft } from "./index-draft.ts";
@@ -9,6 +10,7 @@ import { IndexWriter } from "./index-writer.ts";
 import { keepLedger } from "./kept-ledger.ts";
 import { appendToLedger, type Head, statLedger, writeHead } from "./ledger-file.ts";
 import type { Store } from "./store.ts";
+import { refreshViews } from "./views/refresh.ts";
 
 function stateAt(store: Store, database: IndexDatabase, { n, hash }: Head): IndexState {
   return new IndexState(database, new IndexWriter(database), { n, hash }, store.host.now().toISOString());
@@ -30,7 +32,7 @@ async function publish(
   // A new link changes the ledger's stamp, so it comes before the stamp is taken.
   if (isNew) unlessDiskFails(() => keepLedger(paths));
   writer.flush();
-  await Promise.resolve();
+  await refreshViews(store, stateAt(store, database, head), writer.touched.values());
   const stat = statLedger(paths);
   database.setMeta({ n: head.n, hash: head.hash, ...stat, offset: stat.size });
   database.exec("COMMIT");
@@ -62,15 +64,18 @@ async function withIndex<T>(
     const { n, hash } = await catchUp(store, database, purpose);
     return await action(database, { n, hash });
   };
-  const rebuilt = (): IndexDatabase => IndexDatabase.create(index);
-  for (const open of purpose.strict ? [rebuilt] : [() => IndexDatabase.open(index), rebuilt]) {
+  const unlessIndexFails = async (open: () => IndexDatabase): Promise<[T] | undefined> => {
     try {
-      return await attempt(open);
+      return [await attempt(open)];
     } catch (error) {
       if (!(error instanceof IndexError)) throw error;
     }
-  }
-  return attempt(() => IndexDatabase.create());
+  };
+  const stored = purpose.strict ? undefined : await unlessIndexFails(() => IndexDatabase.open(index));
+  if (stored) return stored[0];
+  await adoptWorkspace(store);
+  const rebuilt = await unlessIndexFails(() => IndexDatabase.create(index));
+  return rebuilt ? rebuilt[0] : attempt(() => IndexDatabase.create());
 }
 
 /** Answers a question from the index, or with `strict`, from a full replay. The caller holds the team's lock. */

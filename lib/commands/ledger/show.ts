@@ -1,6 +1,7 @@
 import { defineCommand } from "../_core/command.ts";
 import { integer, optional, text, withDefault } from "../_core/fields.ts";
 import { paint } from "../_core/lines.ts";
+import { eventRow } from "./_show.ts";
 
 export default defineCommand({
   summary: "Show the latest ledger records",
@@ -18,14 +19,7 @@ export default defineCommand({
     }));
   },
   text: ({ records, total }, { tail }) => [
-    ...records.map(({ n, ts, actor, action, target, detail }) => [
-      String(n),
-      paint("dim", ts.replace(/\.\d+/, "")),
-      actor,
-      action,
-      target,
-      detail,
-    ]),
+    ...records.map(eventRow),
     records.length < total &&
     paint("dim", `${records.length} of ${total} records${records.length === tail ? " (--tail 0 shows all)" : ""}`),
   ],
