@@ -1,51 +1,38 @@
 import { isCommandPath, loadCommand } from "../commands/_core/catalog.ts";
-import { createContext, type Shape, usageError, validateInput } from "../commands/_core/command.ts";
-import { flag, optional, text } from "../commands/_core/fields.ts";
+import { createContext, validateInput } from "../commands/_core/command.ts";
+import { isProjectAlias } from "../commands/_core/fields.ts";
 import { block } from "../commands/_core/lines.ts";
-import { EXIT, messageOf, Refusal } from "../engine/refusal.ts";
+import { asRefusal, EXIT } from "../engine/refusal.ts";
 import type { Host } from "../platform/host.ts";
 import type { Selection } from "../store/locate.ts";
+import { withCommonOptions } from "./common-options.ts";
 import { parseInput } from "./parse.ts";
 import { render, renderJson } from "./render.ts";
 import { hasOption, type Route, route } from "./route.ts";
 import type { Terminal } from "./terminal.ts";
 
-/** The options that every command has. A command's own input of the same name wins, and also selects. */
-export function commonOptions(): Shape {
-  return {
-    project: optional(text("The project's folder; by default, the one around the current folder")),
-    team: optional(text("The team; by default, the current one")),
-    json: flag("Print one JSON value"),
-  };
+export { commonOptions } from "./common-options.ts";
+
+async function showHelp({ path, words, rest }: Route, terminal: Terminal): Promise<number> {
+  const help = await import("./help.ts");
+  if (!isCommandPath(path) && rest !== undefined) throw help.unknownCommand(path, rest);
+  const lines = isCommandPath(path) ? help.commandHelp(path, await loadCommand(path)) : await help.groupHelp(path);
+  terminal.out(await render(lines, terminal));
+  return path === "" || hasOption(words, "--help", "-h") ? EXIT.ok : EXIT.usage;
 }
 
-async function execute({ path, words }: Route, host: Host, terminal: Terminal): Promise<number> {
-  const wantsHelp = hasOption(words, "--help", "-h");
-  if (!isCommandPath(path)) {
-    const unknown = words.find((word) => !word.startsWith("-"));
-    if (unknown && !wantsHelp) throw usageError(path, `there is no command "${`${path} ${unknown}`.trim()}"`);
-    terminal.out(render(await (await import("./help.ts")).groupHelp(path), terminal.colour));
-    return wantsHelp || path === "" ? EXIT.ok : EXIT.usage;
-  }
+async function execute(route: Route, host: Host, terminal: Terminal): Promise<number> {
+  const { path, words } = route;
+  if (!isCommandPath(path) || hasOption(words, "--help", "-h")) return showHelp(route, terminal);
   const command = await loadCommand(path);
-  const extended = { ...command, input: { ...command.input, ...commonOptions(), ...command.input } };
-  if (wantsHelp) {
-    terminal.out(render((await import("./help.ts")).commandHelp(path, extended), terminal.colour));
-    return EXIT.ok;
-  }
-  const typed = await parseInput(path, extended, words);
+  const typed = await parseInput(path, withCommonOptions(command), words);
   const own = Object.entries(typed).filter(([name]) => name in command.input);
   const input = validateInput(path, command, Object.fromEntries(own));
-  const selection = { project: typed.project ?? typed.workspace, team: typed.team } as Selection;
+  const project = typed.project ?? (isProjectAlias(command.input.workspace) ? typed.workspace : undefined);
+  const selection = { project, team: typed.team } as Selection;
   const result = await command.run(input, createContext(host, selection, terminal.io));
-  terminal.out(typed.json ? renderJson(result) : render(command.text(result, input), terminal.colour));
+  terminal.out(typed.json ? renderJson(result) : await render(command.text(result, input), terminal));
   return command.exitCode?.(result) ?? EXIT.ok;
-}
-
-function asRefusal(error: unknown, host: Host): Refusal {
-  if (error instanceof Refusal) return error;
-  const message = host.env.TEAMWORK_DEBUG && error instanceof Error ? error.stack! : messageOf(error);
-  return new Refusal("unexpected", message, "Set TEAMWORK_DEBUG=1 to see where this came from.", EXIT.usage);
 }
 
 /** Runs one command line and returns its exit code. */
@@ -53,10 +40,12 @@ export async function runCli(argv: readonly string[], host: Host, terminal: Term
   try {
     return await execute(route(argv), host, terminal);
   } catch (error) {
-    const { code, message, hint, exitCode } = asRefusal(error, host);
+    const { code, message, hint, exitCode } = asRefusal(error, Boolean(host.env.TEAMWORK_DEBUG));
     const [first, ...rest] = message.split("\n");
     if (hasOption(argv, "--json")) terminal.out(renderJson({ error: { code, message, hint } }));
-    else terminal.err(render([`teamwork: ${first}`, ...block(rest.join("\n")), ...block(hint)], false));
+    else {terminal.err(
+        await render([`teamwork: ${first}`, ...block(rest.join("\n")), ...block(hint)], { colour: false }),
+      );}
     return exitCode;
   }
 }

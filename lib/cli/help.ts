@@ -1,26 +1,63 @@
+import { closest, distance } from "fastest-levenshtein";
 import { commandPaths, loadCommand } from "../commands/_core/catalog.ts";
-import { type AnyCommand, type Shape, spelling } from "../commands/_core/command.ts";
-import { factsOf } from "../commands/_core/fields.ts";
+import { type AnyCommand, usageError } from "../commands/_core/command.ts";
 import { type Lines, paint } from "../commands/_core/lines.ts";
+import type { Refusal } from "../engine/refusal.ts";
+import { parametersOf, usageOf } from "./describe.ts";
+import { FIRST_STEPS, TOPICS } from "./topics.ts";
 
-/** The commands of a group, or of the whole program. */
+const COMMON = paint("dim", "Every command takes --project DIR, --team NAME, --json and --help.");
+
+function overview(): Lines {
+  return [
+    `${paint("bold", "teamwork")} runs a team of coding agents, and decides for itself what is done.`,
+    "",
+    ...FIRST_STEPS.map(([usage, purpose]) => [`  ${paint("cyan", usage)}`, purpose]),
+    "",
+    ...Object.entries(TOPICS).map(([topic, names]) => [`  ${paint("bold", topic)}`, names.replaceAll(" ", ", ")]),
+    "",
+    COMMON,
+  ];
+}
+
+/** The commands of a group, or with no group, an overview of the program. */
 export async function groupHelp(group: string): Promise<Lines> {
-  const paths = commandPaths().filter((path) => group === "" || path.startsWith(`${group} `));
-  return await Promise.all(paths.map(async (path) => [`  ${path}`, (await loadCommand(path)).summary]));
+  if (group === "") return overview();
+  const paths = commandPaths().filter((path) => path.startsWith(`${group} `));
+  const rows = paths.map(async (
+    path,
+  ) => [`  ${paint("cyan", path.slice(group.length + 1))}`, (await loadCommand(path)).summary]);
+  return [`${paint("bold", "Usage")}: teamwork ${group} COMMAND`, "", ...await Promise.all(rows), "", COMMON];
 }
 
 /** One command's usage, options and examples. */
 export function commandHelp(path: string, command: AnyCommand): Lines {
-  const fields = Object.entries(command.input as Shape).map(([name, field]) => ({ name, ...factsOf(field) }));
-  const args = (command.args ?? []).map((name) => spelling(command, name));
+  const parameters = parametersOf(command);
   return [
-    command.summary,
-    command.details,
+    [[`${command.summary}.`, command.details].filter(Boolean).join(" ")],
     "",
-    `${paint("bold", "Usage")}: teamwork ${[path, ...args].join(" ")} [options]`,
-    ...fields.map(({ name, help }) => [`  ${spelling(command, name)}`, help]),
+    `${paint("bold", "Usage")}: ${usageOf(path, command)}`,
+    parameters.length > 0 && "",
+    ...parameters.map(({ label, explanation }) => [`  ${paint("cyan", label)}`, explanation]),
     "",
-    paint("bold", "Examples"),
+    paint("bold", command.examples.length > 1 ? "Examples" : "Example"),
     ...command.examples.map((example) => `  ${example}`),
+    "",
+    COMMON,
   ];
+}
+
+/** The refusal of a word that names no command, with the likeliest one that was meant. */
+export function unknownCommand(group: string, word: string): Refusal {
+  const prefix = group && `${group} `;
+  const below = commandPaths().filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length));
+  const typed = word.toLowerCase().slice(0, 40);
+  const nearest = closest(typed, below.map((path) => path.split(" ")[0]));
+  const meant = distance(typed, nearest) <= Math.min(2, typed.length - 2)
+    ? nearest
+    : below.find((path) => path.endsWith(` ${typed}`)) ?? below.find((path) => path.startsWith(typed));
+  return usageError(
+    group,
+    `there is no command "${prefix}${word}"${meant ? `; did you mean "${prefix}${meant}"?` : ""}`,
+  );
 }

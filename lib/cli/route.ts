@@ -5,6 +5,8 @@ export interface Route {
   /** A command, a group, or nothing. */
   path: string;
   words: string[];
+  /** The first word that is not part of the path. */
+  rest: string | undefined;
 }
 
 /** Whether the words, before any `--`, have one of these options. */
@@ -33,5 +35,5 @@ export function route(argv: readonly string[]): Route {
     else if (isCommandPath(longer) || isGroup(longer)) path = longer;
     else break;
   }
-  return { path, words: [...early, ...argv.slice(index)] };
+  return { path, words: [...early, ...argv.slice(index)], rest: argv[index] };
 }

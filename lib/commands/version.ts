@@ -1,10 +1,10 @@
-import manifest from "../../deno.json" with { type: "json" };
+import { VERSION } from "../platform/self.ts";
 import { defineCommand } from "./_core/command.ts";
 
 export default defineCommand({
   summary: "Print the version",
   examples: ["teamwork version"],
   input: {},
-  run: () => ({ version: manifest.version }),
+  run: () => ({ version: VERSION }),
   text: ({ version }) => [`teamwork ${version}`],
 });

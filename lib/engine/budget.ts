@@ -20,5 +20,8 @@ export function setBudget(draft: Draft, { budgetUsd, budgetTokens, maxRuns }: Bu
   if (Object.keys(given).length === 0) return;
   refuseLaunched(draft.actor, "change the budget");
   const budget = { ...teamRecord(draft).budget, ...given };
-  draft.record({ action: "budget.set", target: "budget", detail: JSON.stringify(given) }, patch(TEAM, TEAM_ID, { budget }));
+  draft.record(
+    { action: "budget.set", target: "budget", detail: JSON.stringify(given) },
+    patch(TEAM, TEAM_ID, { budget }),
+  );
 }

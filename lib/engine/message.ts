@@ -21,7 +21,12 @@ export interface Message {
   created: string;
 }
 
-export const MESSAGES: Kind<Message> = kind<Message>("message", { task: null, question: false, wakes: false, answer: null });
+export const MESSAGES: Kind<Message> = kind<Message>("message", {
+  task: null,
+  question: false,
+  wakes: false,
+  answer: null,
+});
 
 const UNANSWERED = ["stored", "delivered"];
 
@@ -40,11 +45,11 @@ export function sendMessage(
   draft: Draft,
   to: string,
   text: string,
-  { task = null, question = false, wakes = false }: Partial<Pick<Message, "task" | "question" | "wakes">> = {},
+  options: Partial<Pick<Message, "task" | "question" | "wakes" | "from">> = {},
 ): Message {
   if (text.trim() === "") throw new Refusal("empty-text", "the message is empty", "Give it some text.", EXIT.usage);
   const agent = to === "user" ? to : requireAgent(draft, to).name;
-  const from = draft.actor.name;
+  const { task, question = false, wakes = false, from = draft.actor.name } = options;
   const asked = from === "user" ? openQuestions(draft).find((message) => message.from === agent) : undefined;
   if (asked) markAnswered(draft, asked.id, text);
   const id = draft.nextId(MESSAGES, "MSG");

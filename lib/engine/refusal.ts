@@ -21,3 +21,10 @@ export class Refusal extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Anything thrown, as a face reports it. What nobody foresaw shows its stack only on request. */
+export function asRefusal(error: unknown, withStack = false): Refusal {
+  if (error instanceof Refusal) return error;
+  const message = withStack && error instanceof Error ? error.stack! : messageOf(error);
+  return new Refusal("unexpected", message, "Set TEAMWORK_DEBUG=1 to see where this came from.", EXIT.usage);
+}

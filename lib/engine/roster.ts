@@ -29,7 +29,7 @@ const NEW_AGENT = { harness: null, prompt: "", cwd: null, stopped: false };
 export const ROLES: Kind<Role> = kind<Role>("role", { harness: null });
 export const AGENTS: Kind<Agent> = kind<Agent>("agent", NEW_AGENT);
 
-const RESERVED = ["user", "system", "all"];
+const RESERVED = ["user", "system", "all", "global"];
 
 /** The same for every spelling of one agent's name. */
 export function agentId(name: string): string {

@@ -56,7 +56,12 @@ export function finishRun(draft: Draft, id: string, end: RunEnd): Run {
   const run = draft.get(RUNS, id)!;
   if (run.status !== "running") return run;
   const { spend = UNKNOWN_SPEND, error = null, message = "" } = end;
-  const fields = { ...end, message: boundMessage(message), error: error && boundMessage(error, 4000), ended: draft.now };
+  const fields = {
+    ...end,
+    message: boundMessage(message),
+    error: error && boundMessage(error, 4000),
+    ended: draft.now,
+  };
   const detail = `${id} ${run.agent}: ${run.job} ${end.status}${error ? `: ${error}` : ""}`;
   draft.record(
     { action: "run.end", target: run.task ?? id, role: run.role, detail },

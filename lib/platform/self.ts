@@ -1,5 +1,9 @@
+import manifest from "../../deno.json" with { type: "json" };
 import { replaceFile } from "./files.ts";
 import { shellQuote } from "./shell.ts";
+
+/** This program's version. */
+export const VERSION: string = manifest.version;
 
 /** Set by the build. The bundle is one file, so this module's URL is then the entry's. */
 declare const BUNDLED: boolean | undefined;
@@ -21,5 +25,9 @@ export function writeLauncher(folder: string, command: readonly string[] = selfC
       `@${command.map((word) => `"${word.replaceAll("%", "%%")}"`).join(" ")} %*\r\n`,
     );
   }
-  replaceFile(`${folder}/teamwork`, `#!/bin/sh\nexec ${command.map(shellQuote).join(" ")} "$@"\n`, 0o755);
+  replaceFile(
+    `${folder}/teamwork`,
+    `#!/bin/sh\nexec ${command.map((word) => shellQuote(word)).join(" ")} "$@"\n`,
+    0o755,
+  );
 }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { dirname } from "pathe";
 import { runCli } from "../../lib/cli/cli.ts";
+import { FACES } from "../../lib/cli/terminal.ts";
 import { SILENT } from "../../lib/commands/_core/call.ts";
 import { findExecutable } from "../../lib/platform/executable.ts";
 import { openTeam } from "../../lib/store/open.ts";
@@ -62,6 +63,7 @@ export class Sandbox {
       progress: (line) => result.stderr += `${line}\n`,
       stdin: () => new Blob([options.stdin ?? ""]).stream(),
       interrupted: () => options.signal ?? SILENT.interrupted(),
+      faces: FACES,
       ...options.io,
     };
     const terminal = { out: (text) => result.stdout += text, err: (text) => result.stderr += text, colour: false, io };

@@ -2,8 +2,8 @@ import * as z from "zod/mini";
 import { EXIT, Refusal } from "../../engine/refusal.ts";
 import type { Host } from "../../platform/host.ts";
 import type { Selection } from "../../store/locate.ts";
-import { openTeam } from "../../store/open.ts";
 import type { Team } from "../../store/team.ts";
+import { openRecovered } from "../../workflow/open-team.ts";
 import type { Lines } from "./lines.ts";
 
 /** How a running command reaches whoever called it. */
@@ -18,6 +18,24 @@ export interface Io {
   stdin(): ReadableStream<Uint8Array>;
   /** Aborts on Ctrl-C. Calling this makes the command responsible for ending. */
   interrupted(): AbortSignal;
+  /** Absent unless the command line is the caller. */
+  faces?: Faces;
+}
+
+/** The other faces, which commands start but do not import, because the faces stand on the commands. */
+export interface Faces {
+  /** Serves MCP on standard input and output until the client leaves. */
+  mcp(context: Context): Promise<void>;
+  /** Starts the dashboard on loopback. Port 0 means any free one. */
+  web(context: Context, port: number): Promise<{ url: string; close(): Promise<void> }>;
+  /** The completion script for a shell. */
+  completions(shell: "bash" | "zsh" | "fish" | "powershell"): Promise<string>;
+}
+
+/** The other faces, or a refusal where there is no command line. */
+export function facesOf({ io }: Context): Faces {
+  if (io.faces) return io.faces;
+  throw new Refusal("command-line-only", "this command works only from the command line", "Run it there.", EXIT.usage);
 }
 
 /** What a command is handed. */
@@ -63,7 +81,7 @@ export function defineCommand<S extends Shape, Result>(command: Command<S, Resul
 
 /** Builds what a command is handed. */
 export function createContext(host: Host, selection: Selection, io: Io): Context {
-  return { host, selection, io, team: () => openTeam(host, selection) };
+  return { host, selection, io, team: () => openRecovered(host, selection) };
 }
 
 /** An input's name as it is typed: `TITLE` or `--no-review`. */

@@ -3,6 +3,7 @@ import { LIMITS } from "../../engine/text.ts";
 
 type Text = z.ZodMiniString<string>;
 
+const PROJECT_ALIAS = "The same as --project";
 const commaLists = new WeakSet<z.ZodMiniType>();
 
 /** A required text. */
@@ -63,6 +64,16 @@ export function by(): z.ZodMiniOptional<Text> {
 /** `--force REASON`. */
 export function force(): z.ZodMiniOptional<Text> {
   return optional(text("Pass a closed gate for this reason; it is recorded, and must be accepted before STOP"));
+}
+
+/** `--workspace`, the seat commands' word for `--project`. */
+export function workspace(): z.ZodMiniOptional<Text> {
+  return optional(text(PROJECT_ALIAS));
+}
+
+/** Whether a field is the one that `workspace` makes. */
+export function isProjectAlias(field: z.ZodMiniType | undefined): boolean {
+  return field !== undefined && factsOf(field).help === PROJECT_ALIAS;
 }
 
 /** `--limit`, where 0 means all. */

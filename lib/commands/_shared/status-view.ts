@@ -1,0 +1,67 @@
+import { describeSpend } from "../../engine/run.ts";
+import { plural } from "../../engine/text.ts";
+import type { AgentStatus, TeamStatus } from "../../supervisor/status.ts";
+import { type Line, type Lines, omittedNote, paint, paintState } from "../_core/lines.ts";
+
+const BAR_WIDTH = 20;
+
+/** `42s`, `3m07s`, `2h15m`. */
+export function elapsed(from: string, to: string): string {
+  const seconds = Math.max(0, Math.round((Date.parse(to) - Date.parse(from)) / 1000));
+  const two = (count: number): string => String(Math.floor(count) % 60).padStart(2, "0");
+  if (seconds < 60) return `${seconds}s`;
+  return seconds < 3600
+    ? `${Math.floor(seconds / 60)}m${two(seconds)}s`
+    : `${Math.floor(seconds / 3600)}h${two(seconds / 60)}m`;
+}
+
+function agentRow(
+  { name, harness, device, state, job, task, activity, started, ended, retryAt }: AgentStatus,
+  now: string,
+): Line {
+  const doing = retryAt && retryAt > now ? `retry in ${elapsed(now, retryAt)}: ${activity}` : activity;
+  return [
+    `  ${name}`,
+    paint("dim", `${harness ?? "-"}${device ? ` on ${device}` : ""}`),
+    paintState(state),
+    [job, task].filter(Boolean).join(" "),
+    started ? elapsed(started, ended ?? now) : "",
+    paint("dim", doing),
+  ];
+}
+
+function progress({ counts, runs, unpriced, spend }: TeamStatus): string {
+  const total = Object.values(counts).reduce((sum, count) => sum + count) - counts.dropped;
+  const filled = total && Math.floor(BAR_WIDTH * counts.done / total);
+  const bar = paint("green", "█".repeat(filled)) + paint("dim", "░".repeat(BAR_WIDTH - filled));
+  const caveat = unpriced > 0 && spend.microUsd !== null ? ` (${plural(unpriced, "run")} gave no cost)` : "";
+  const spent = runs > 0 ? `, ${plural(runs, "run")}, ${describeSpend(spend)}${caveat}` : "";
+  return `${bar} ${counts.done} of ${plural(total, "task")} done${spent}`;
+}
+
+/** A team's status: what needs a person, then the agents, then the open tasks. */
+export function statusLines(status: TeamStatus): Lines {
+  const { team, goal, supervised, needs, tasks, omitted, now } = status;
+  const agents = status.agents.filter(({ run, harness }) => run !== null || (harness !== null && status.runs === 0));
+  const heading = (title: string, count: number): Lines => count > 0 ? ["", paint("bold", title)] : [];
+  return [
+    `${paint("bold", team)}${goal && `: ${goal}`} ${paint("dim", supervised ? "(running)" : "(not running)")}`,
+    progress(status),
+    ...heading("Needs you", needs.length),
+    ...needs.flatMap(({ kind, subject, message, command }) => [
+      `  ${paint("yellow", kind)} ${subject}: ${message}`,
+      `    ${paint("dim", command)}`,
+    ]),
+    omittedNote(omitted.needs),
+    ...heading("Agents", agents.length),
+    ...agents.map((agent) => agentRow(agent, now)),
+    ...heading("Open tasks", tasks.length),
+    ...tasks.map(({ ref, status, claimedBy, title, waitsFor }) => [
+      `  ${ref}`,
+      paintState(status),
+      claimedBy ?? "-",
+      title + (status === "todo" && waitsFor.length > 0 ? paint("dim", ` (after ${waitsFor.join(", ")})`) : ""),
+    ]),
+    omittedNote(omitted.tasks),
+  ];
+}

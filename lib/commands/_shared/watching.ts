@@ -1,0 +1,42 @@
+import type { Event } from "../../engine/state.ts";
+import { cut } from "../../engine/text.ts";
+import type { Team } from "../../store/team.ts";
+import { followTeam } from "../../supervisor/follow.ts";
+import { teamStatus } from "../../supervisor/status.ts";
+import type { Io } from "../_core/command.ts";
+import { paint } from "../_core/lines.ts";
+import { statusLines } from "./status-view.ts";
+
+/** Bookkeeping that the lines around it already tell of. */
+const QUIET =
+  /^(run\.session|agent\.add|task\.(claim|finish|add)|review\.claim|branch\.|check\.|message\.deliver|.*\.intent)/;
+
+const FRAME_GAP_MS = 100;
+
+/** A ledger record as one line of progress. */
+export function eventLine({ ts, action, target, detail }: Event): string {
+  return `${paint("dim", ts.slice(11, 19))} ${target} ${action} ${cut(detail, 160)}`;
+}
+
+/** Shows the team until the signal: as a live view on a terminal, and as one line per event elsewhere. */
+export async function showTeam(team: Team, io: Io, signal: AbortSignal, after?: number): Promise<void> {
+  const { live } = io;
+  for await (const events of followTeam(team, { signal, after, live: !!live, tickMs: live && 1000 })) {
+    if (!live) events.filter(({ action }) => !QUIET.test(action)).forEach((event) => io.progress(eventLine(event)));
+    else if (!signal.aborted) live(statusLines(await teamStatus(team)));
+    if (!signal.aborted) await new Promise((resolve) => setTimeout(resolve, FRAME_GAP_MS));
+  }
+  live?.([]);
+}
+
+/** Shows the team while `work` runs. A display that fails does not end the work. */
+export async function watching<T>(team: Team, io: Io, work: () => Promise<T>): Promise<T> {
+  const done = new AbortController();
+  const shown = showTeam(team, io, done.signal, await team.read((state) => state.head.n)).catch(() => {});
+  try {
+    return await work();
+  } finally {
+    done.abort();
+    await shown;
+  }
+}

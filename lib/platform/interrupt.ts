@@ -1,0 +1,7 @@
+/** Aborts when this process is asked to end: by Ctrl-C, by another process, or by the closing of its terminal. */
+export function onInterrupt(): AbortSignal {
+  const controller = new AbortController();
+  const signals: Deno.Signal[] = Deno.build.os === "windows" ? ["SIGINT", "SIGBREAK"] : ["SIGINT", "SIGTERM", "SIGHUP"];
+  for (const signal of signals) Deno.addSignalListener(signal, () => controller.abort());
+  return controller.signal;
+}

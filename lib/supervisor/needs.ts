@@ -1,0 +1,61 @@
+import { openQuestions } from "../engine/message.ts";
+import { OVERRIDES } from "../engine/override.ts";
+import { PULL_REQUESTS } from "../engine/pull-request.ts";
+import { possibleReviewers, reviewersGaveUp } from "../engine/reviewers.ts";
+import type { Agent } from "../engine/roster.ts";
+import { budgetStop } from "../engine/run-record.ts";
+import { harnessOf } from "../engine/staffing.ts";
+import type { State } from "../engine/state.ts";
+import { awaitsLanding, OPEN, type Task, TASKS } from "../engine/task.ts";
+
+/** Something that only a person can move on. */
+export interface Need {
+  kind: "question" | "blocked" | "review" | "landing" | "override" | "budget" | "harness";
+  /** The task, agent or record that it is about. */
+  subject: string;
+  message: string;
+  /** The command that deals with it. */
+  command: string;
+}
+
+const LOOKED_AT = 200;
+
+function inReview(state: State, crew: readonly Agent[], task: Task): Need[] {
+  const { ref: subject, role, id } = task;
+  if (awaitsLanding(task)) {
+    const message = task.pr && state.get(PULL_REQUESTS, task.pr)?.waiting;
+    return message ? [{ kind: "landing", subject, message, command: "teamwork pr merge --all" }] : [];
+  }
+  const gaveUp = reviewersGaveUp(state, task);
+  if (task.reviewClaim || (!gaveUp && possibleReviewers(state, crew, task).length > 0)) return [];
+  const message = `${task.title}: ${gaveUp ? "three reviews gave no usable verdict" : "no reviewer can be launched"}`;
+  const command = `teamwork review ${role} ${id} --by user --result pass --evidence "what you checked"`;
+  return [{ kind: "review", subject, message, command }];
+}
+
+/** What waits for a person, most urgent first. */
+export function needsOf(state: State, agents: readonly Agent[]): Need[] {
+  const crew = agents.filter((agent) => !agent.stopped && harnessOf(state, agent));
+  const tasks = (status: string): Task[] => state.list(TASKS, { status, order: "priority", limit: LOOKED_AT });
+  const budget = state.count(TASKS, { status: OPEN }) > 0 && budgetStop(state);
+  const raise = "teamwork start --budget-usd N --budget-tokens N --max-runs N";
+  return [
+    ...openQuestions(state).map(({ from, text }): Need => (
+      { kind: "question", subject: from, message: text, command: `teamwork send ${from} "your answer"` }
+    )),
+    ...(budget ? [{ kind: "budget", subject: "team", message: budget, command: raise } as const] : []),
+    ...tasks("blocked").map(({ ref, role, id, title, feedback }): Need => ({
+      kind: "blocked",
+      subject: ref,
+      message: feedback ?? title,
+      command: `teamwork task set ${role} ${id} --status todo`,
+    })),
+    ...tasks("review").flatMap((task) => inReview(state, crew, task)),
+    ...state.list(OVERRIDES, { status: "unaccepted", limit: LOOKED_AT }).map(({ id, agent, gate, reason }): Need => ({
+      kind: "override",
+      subject: id,
+      message: `${agent} forced past "${gate}": ${reason}`,
+      command: `teamwork audit --accept ${id}`,
+    })),
+  ];
+}

@@ -1,0 +1,213 @@
+import { basename } from "pathe";
+import { SYSTEM } from "../engine/actor.ts";
+import { AGENTS, findAgent } from "../engine/roster.ts";
+import { budgetStop, runsLeft, spentBudget } from "../engine/run-record.ts";
+import { addSpend, RUNS, UNKNOWN_SPEND } from "../engine/run.ts";
+import { harnessOf } from "../engine/staffing.ts";
+import type { Draft, State } from "../engine/state.ts";
+import { chainLengths, openTasks } from "../engine/task-graph.ts";
+import { awaitsLanding, OPEN, type Task, TASKS } from "../engine/task.ts";
+import { slotsFolder } from "../store/slots.ts";
+import type { Team } from "../store/team.ts";
+import { landQueue } from "../workflow/land.ts";
+import { ActiveJob } from "./active-job.ts";
+import { Admission } from "./admission.ts";
+import { Cooldowns } from "./cooldowns.ts";
+import { asSupervisor, HALT } from "./presence.ts";
+import { type Assignment, schedule } from "./schedule.ts";
+import { Alarm } from "./wake.ts";
+
+const USUAL_PARALLEL = 4;
+
+export interface SuperviseOptions {
+  /** The most agent processes at once. The default is 4, or one per agent that has a harness of its own. */
+  maxParallel?: number;
+  /** Ends every run, keeping its work and its session. */
+  signal?: AbortSignal;
+}
+
+/** How a team stood when no run was live and none could start without a person. */
+export interface Settled {
+  /** No task is open. */
+  allDone: boolean;
+  /** A signal or `shutdown` ended it. */
+  interrupted: boolean;
+  /** The limit that ended it, if one did. */
+  budget: string | null;
+}
+
+/** What one look at the ledger decided. Nothing is acted on until it has been committed. */
+interface Round {
+  head: number;
+  assignments: Assignment[];
+  admission: Admission;
+  unwanted: ActiveJob[];
+  steering: (() => void)[];
+  /** Differs whenever landing is worth another try; empty when nothing is approved. */
+  landable: string;
+  isHalted: boolean;
+  budget: string | null;
+  allDone: boolean;
+}
+
+class Supervisor {
+  readonly #team: Team;
+  readonly #options: SuperviseOptions;
+  readonly #alarm: Alarm;
+  readonly #cooldowns = new Cooldowns();
+  readonly #jobs = new Set<ActiveJob>();
+  readonly #stopLanding = new AbortController();
+  /** The tasks that a self-check left as they were, by their time of change then. */
+  readonly #unmoved = new Map<string, string>();
+  #chainLengths = new Map<string, number>();
+  #startedAt = 0;
+  #isLanding = false;
+  #lastLandable = "";
+  #failure: { error: unknown } | undefined;
+
+  constructor(team: Team, options: SuperviseOptions, alarm: Alarm) {
+    this.#team = team;
+    this.#options = options;
+    this.#alarm = alarm;
+  }
+
+  /** Sleeps between rounds: only an ended job, a ledger write, a freed slot or a deadline wakes it. */
+  async run(): Promise<Settled & { head: number }> {
+    while (true) {
+      const wasIdle = this.#jobs.size === 0 && !this.#isLanding;
+      const round = await this.#team.write(SYSTEM, (draft) => this.#decide(draft)).catch((error) => this.#fail(error));
+      const interrupted = !round || round.isHalted || this.#options.signal?.aborted === true;
+      if (interrupted || this.#failure) this.#stopAll();
+      else this.#act(round);
+      const retryAt = interrupted || this.#failure ? Infinity : round.admission.retryAt;
+      if (wasIdle && this.#jobs.size === 0 && !this.#isLanding && retryAt === Infinity) {
+        if (this.#failure || !round) throw this.#failure!.error;
+        return { allDone: round.allDone, interrupted, budget: round.budget, head: round.head };
+      }
+      await this.#alarm.wait(retryAt - this.#team.host.now().getTime());
+    }
+  }
+
+  /** Takes up where the ledger stands. A rate limit outlasts the supervisor that met it. */
+  recall(state: State): void {
+    this.#startedAt = state.head.n;
+    for (const run of state.list(RUNS, { status: "rate-limited", order: "newest", limit: 50 }).reverse()) {
+      const agent = findAgent(state, run.agent);
+      const choice = agent && harnessOf(state, agent);
+      if (choice?.harness === run.harness) this.#cooldowns.note({ ...choice, profile: run.profile ?? undefined }, run);
+    }
+  }
+
+  #decide(draft: Draft): Round {
+    const jobs = [...this.#jobs];
+    const live = jobs.filter((job) => job.phase === "running").map((job) => job.session!.live.spend)
+      .reduce(addSpend, UNKNOWN_SPEND);
+    const isHalted = draft.events({ target: HALT, after: this.#startedAt, limit: 1 }).length > 0;
+    const isOverBudget = spentBudget(draft, live) !== undefined;
+    const promised = jobs.filter((job) => job.awaitsSlot).map((job) => job.provider);
+    const admission = new Admission(this.#team, this.#cooldowns, promised);
+    const isEnding = isHalted || this.#failure || this.#options.signal?.aborted;
+    const approved = draft.list(TASKS, { status: "review" }).filter(awaitsLanding);
+    return {
+      head: draft.head.n,
+      assignments: isEnding ? [] : this.#schedule(draft, admission, isOverBudget),
+      admission,
+      unwanted: jobs.filter((job) => !job.isWanted(draft) || (isOverBudget && job.phase !== "closing")),
+      steering: jobs.map((job) => job.steering(draft)),
+      landable: approved.map(({ ref, updated }) => `${ref} ${updated} ${draft.count(TASKS, { status: "done" })}`)
+        .join(),
+      isHalted,
+      budget: budgetStop(draft, live) ?? null,
+      allDone: draft.count(TASKS, { status: OPEN }) === 0,
+    };
+  }
+
+  #schedule(draft: Draft, admission: Admission, isOverBudget: boolean): Assignment[] {
+    const jobs = [...this.#jobs];
+    const preparing = jobs.filter((job) => job.phase === "preparing").length;
+    const launched = jobs.filter((job) => job.phase !== "closing").length;
+    const most = this.#options.maxParallel ??
+      Math.max(USUAL_PARALLEL, draft.list(AGENTS).filter((agent) => agent.harness).length);
+    const taken = new Set(jobs.map((job) => job.assignment.task?.ref));
+    return schedule(draft, {
+      busyAgents: new Set(jobs.map((job) => job.assignment.agent.name)),
+      isTaken: (task) => taken.has(task.ref) || this.#unmoved.get(task.ref) === task.updated,
+      places: isOverBudget ? 0 : Math.min(most - launched, runsLeft(draft) - preparing),
+      mostAgents: most,
+      admit: (agent, choice) => admission.admit(agent, choice),
+      chainLength: (task) => this.#chainLength(draft, task),
+    });
+  }
+
+  /** Finishing a task shortens no chain that lies ahead, so the lengths hold until tasks are added. */
+  #chainLength(state: State, task: Task): number {
+    if (!this.#chainLengths.has(task.ref)) this.#chainLengths = chainLengths(openTasks(state));
+    const length = this.#chainLengths.get(task.ref) ?? 1;
+    this.#chainLengths.set(task.ref, length);
+    return length;
+  }
+
+  #act({ assignments, admission, unwanted, steering, landable }: Round): void {
+    for (const job of unwanted) job.stop();
+    for (const steer of steering) steer();
+    for (const assignment of assignments) {
+      this.#start(assignment, admission.providerOf(assignment.agent, assignment.choice));
+    }
+    if (this.#isLanding || landable === this.#lastLandable) return;
+    this.#lastLandable = landable;
+    if (landable === "") return;
+    this.#isLanding = true;
+    this.#track(landQueue(this.#team, SYSTEM, { signal: this.#stopLanding.signal }), () => this.#isLanding = false);
+  }
+
+  #start(assignment: Assignment, provider: string): void {
+    const job = new ActiveJob(this.#team, assignment, provider, {
+      changed: () => this.#alarm.ring(),
+      ended: ({ choice }, run) => this.#cooldowns.note(choice, run),
+    });
+    this.#jobs.add(job);
+    this.#track(job.perform(), () => {
+      this.#jobs.delete(job);
+      if (assignment.job === "submit" && !job.wasStopped) {
+        this.#unmoved.set(assignment.task.ref, assignment.task.updated);
+      }
+    });
+  }
+
+  #track(work: Promise<unknown>, onEnd: () => void): void {
+    work.catch((error) => this.#stopLanding.signal.aborted || this.#fail(error)).finally(() => {
+      onEnd();
+      this.#alarm.ring();
+    });
+  }
+
+  /** An error that no task can be blocked with ends the supervisor, but only after its processes. */
+  #fail(error: unknown): undefined {
+    this.#failure ??= { error };
+  }
+
+  #stopAll(): void {
+    this.#stopLanding.abort();
+    for (const job of this.#jobs) job.stop();
+  }
+}
+
+/**
+ * Launches the team's agents on whatever can be worked on, reviewed or landed, until the team settles.
+ * If another process supervises the team, it waits for that one first.
+ */
+export async function supervise(team: Team, options: SuperviseOptions = {}): Promise<Settled> {
+  using alarm = new Alarm();
+  alarm.watch(team.paths.folder, basename(team.paths.ledger));
+  alarm.watch(slotsFolder(team));
+  options.signal?.addEventListener("abort", () => alarm.ring(), { once: true });
+  const supervisor = new Supervisor(team, options, alarm);
+  await team.read((state) => supervisor.recall(state));
+  while (true) {
+    const turn = await asSupervisor(team, () => supervisor.run(), options.signal);
+    if (!turn) return { allDone: false, interrupted: true, budget: null };
+    const { head, ...settled } = turn;
+    // Whoever wrote while we were leaving may have seen us still there, and started no other supervisor.
+    if (settled.interrupted || await team.read((state) => state.head.n) === head) return settled;
+  }
+}
