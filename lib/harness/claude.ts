@@ -2,7 +2,8 @@ import { isApproved } from "./approval.ts";
 import type { Driver, Launch, Usage } from "./driver.ts";
 import { type Ending, failure } from "./failure.ts";
 import { toolEvent } from "./output.ts";
-import { addUsage, asPlainText, type Conversation, Run } from "./run.ts";
+import { asPlainText, type Conversation, Run } from "./run.ts";
+import { addUsage, usageSince } from "./usage.ts";
 
 const PERMISSION_MODES = { plan: "dontAsk", edit: "acceptEdits", auto: "auto", bypass: "bypassPermissions" };
 /** The user's own allow rules would widen any permission mode, so `plan` removes the other tools outright. */
@@ -44,9 +45,8 @@ export function claudeArgv(launch: Launch): string[] {
   const { mode, mcp } = launch;
   const commands = mode === "plan" ? [] : launch.allowedCommands ?? [];
   const allow = [
-    // In a rule `*` matches anything, so a command that holds one is approved only when claude asks.
-    ...commands.filter((command) => command.trim() && !command.includes("*"))
-      .map((command) => `Bash(${command.replace(/[\\()]/g, "\\$&")} *)`),
+    // Rules have a syntax of their own, so any other command is approved when claude asks about it.
+    ...commands.filter((command) => /^[\w./][\w ./=@-]*$/.test(command)).map((command) => `Bash(${command} *)`),
     ...(mcp ? [`mcp__${mcp.name}`] : []),
   ];
   const flags = {
@@ -76,12 +76,12 @@ function tokensOf(usage: Tokens): Usage {
 }
 
 /** The run's spending after one more turn. */
-function spentAfter(result: Result, before: Usage, prior: Usage = {}): Usage {
+function spentAfter(result: Result, before: Usage, prior?: Usage): Usage {
   const models = result.model_usage_since_last_result;
   if (!models) {
     // Older versions give the cost only as the session's running total.
-    const costMicroUsd = Math.max(0, Math.round(result.total_cost_usd * 1e6) - (prior.costMicroUsd ?? 0));
-    return { ...addUsage(before, tokensOf(result.usage)), costMicroUsd };
+    const cost = usageSince({ costMicroUsd: result.total_cost_usd * 1e6 }, prior);
+    return { ...addUsage(before, tokensOf(result.usage)), ...cost };
   }
   return addUsage(
     before,

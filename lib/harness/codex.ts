@@ -1,13 +1,14 @@
 import { isApproved, unwrapShell } from "./approval.ts";
-import type { Driver, Launch } from "./driver.ts";
+import type { Driver, Launch, Usage } from "./driver.ts";
 import { type Ending, failure } from "./failure.ts";
 import { toolEvent } from "./output.ts";
 import { type Conversation, Run } from "./run.ts";
+import { usageSince } from "./usage.ts";
 
 const SANDBOXES = { plan: "read-only", edit: "workspace-write", auto: "workspace-write", bypass: "danger-full-access" };
+const TOOL_ITEMS = ["commandExecution", "fileChange", "mcpToolCall"];
 const SANDBOX_DENIAL = /read-only file system|operation not permitted/i;
 
-type Tokens = { inputTokens: number; outputTokens: number };
 type TurnError = {
   message: string;
   additionalDetails?: string | null;
@@ -27,7 +28,7 @@ type Notice =
     | { method: "item/started" | "item/completed"; params: { item: Item } }
     | { method: "turn/started"; params: { turn: { id: string } } }
     | { method: "turn/completed"; params: { turn: { status: string; error: TurnError | null } } }
-    | { method: "thread/tokenUsage/updated"; params: { tokenUsage: { total: Tokens; last: Tokens } } }
+    | { method: "thread/tokenUsage/updated"; params: { tokenUsage: { total: Usage; last: Usage } } }
     | { method: "account/rateLimits/updated"; params: { rateLimits: { primary: Window; secondary: Window } } }
     | { method: "error"; params: { error: TurnError; willRetry: boolean } }
     | { method: "warning"; params: { message: string } }
@@ -42,7 +43,7 @@ export function threadSettings({ mode, mcp, writableDirs, model, rolePrompt }: L
     // No `cwd`: given one, codex would record the folder as trusted in the user's config.toml.
     sandbox: SANDBOXES[mode],
     // We answer each request at once. Only an approved command may leave the sandbox, as to reach the network.
-    approvalPolicy: sandboxed ? "on-request" : "never",
+    approvalPolicy: mode === "bypass" ? "never" : "on-request",
     approvalsReviewer: "user",
     model,
     developerInstructions: rolePrompt,
@@ -82,7 +83,7 @@ class CodexConversation implements Conversation {
   #offered = new Set<string>();
   #lastText = "";
   /** The thread's token totals before this run. */
-  #baseline?: Tokens;
+  #baseline?: Usage;
   #resetsAt?: number;
 
   constructor(private readonly run: Run, private readonly launch: Launch) {
@@ -168,10 +169,7 @@ class CodexConversation implements Conversation {
       const { total, last } = params.tokenUsage;
       // Outside a turn, this is the total that a resumed thread starts from.
       if (!this.#turnId && !this.#baseline) return void (this.#baseline = total);
-      const since = (now: Tokens, then: Tokens): Tokens => (
-        { inputTokens: now.inputTokens - then.inputTokens, outputTokens: now.outputTokens - then.outputTokens }
-      );
-      run.setUsage(since(total, this.#baseline ??= since(total, last)));
+      run.setUsage(usageSince(total, this.#baseline ??= usageSince(total, last)));
     } else if (method === "account/rateLimits/updated") {
       const { primary, secondary } = params.rateLimits;
       const ends = [primary, secondary].map((window) => window && window.usedPercent >= 100 && window.resetsAt || 0);
@@ -188,7 +186,10 @@ class CodexConversation implements Conversation {
 
   #show(item: Item, completed: boolean): void {
     const { emit } = this.run;
+    // Words before a tool call are commentary, not an answer.
+    if (!completed && TOOL_ITEMS.includes(item.type)) this.#lastText = "";
     if (item.type === "userMessage" && item.clientId !== null && this.#unseen.delete(item.clientId)) {
+      this.#keepAnswer();
       emit({ type: "delivered", id: item.clientId });
     } else if (item.type === "agentMessage" && completed) {
       emit({ type: "text", text: this.#lastText = item.text });
@@ -203,10 +204,14 @@ class CodexConversation implements Conversation {
     }
   }
 
-  #endTurn(status: string, error: TurnError | null): void {
-    this.#turnId = undefined;
+  #keepAnswer(): void {
     this.run.answer(this.#lastText);
     this.#lastText = "";
+  }
+
+  #endTurn(status: string, error: TurnError | null): void {
+    this.#turnId = undefined;
+    this.#keepAnswer();
     if (status !== "completed") {
       const ending = endingOf(error ?? { message: `The turn was ${status}.` });
       return this.#end.resolve(ending.status === "rate-limited" ? { ...ending, resetsAt: this.#resetsAt } : ending);

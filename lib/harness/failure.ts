@@ -5,7 +5,7 @@ export type Ending = Pick<Outcome, "status" | "error" | "resetsAt">;
 
 const RATE_LIMITED = /rate.?limit|usage.?limit|too many requests|quota|resource.?exhausted|hit your .{0,20}limit/i;
 const NO_LOGIN =
-  /unauthori[sz]ed|unauthenticated|authentication|not logged in|\/login|\blog ?in again|api.?key|token.{0,20}expired|missing environment variable/i;
+  /unauthori[sz]ed|unauthenticated|authentication|not logged in|invalid credentials|\/login|\blog ?in again|api.?key|token.{0,20}expired|missing environment variable/i;
 const NO_SERVICE =
   /\bE(CONN(REFUSED|RESET)|NOTFOUND|NETUNREACH|TIMEDOUT|AI_AGAIN)\b|fetch failed|connection (error|failed|refused)|(cannot|could not|unable to) connect|error sending request|overloaded/i;
 const NO_SESSION =

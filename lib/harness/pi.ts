@@ -1,7 +1,8 @@
 import type { Driver, Launch, Session } from "./driver.ts";
 import { type Ending, failure } from "./failure.ts";
 import { toolEvent } from "./output.ts";
-import { addUsage, asPlainText, type Conversation, Run, withFile } from "./run.ts";
+import { asPlainText, type Conversation, Run, withFile } from "./run.ts";
+import { addUsage } from "./usage.ts";
 
 const READING_TOOLS = ["read", "grep", "find", "ls"];
 const DIALOGS = ["select", "confirm", "input", "editor"];

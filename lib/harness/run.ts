@@ -148,17 +148,6 @@ export class Run {
   }
 }
 
-/** Adds up spending. A figure that no part gives stays absent. */
-export function addUsage(...parts: Usage[]): Usage {
-  const sum: Usage = {};
-  for (const part of parts) {
-    for (const key of ["inputTokens", "outputTokens", "costMicroUsd"] as const) {
-      if (Number.isFinite(part[key])) sum[key] = (sum[key] ?? 0) + Math.round(part[key]!);
-    }
-  }
-  return sum;
-}
-
 /** Keeps a harness from taking a prompt such as `/clear` or `/src/a.ts is wrong` for one of its own commands. */
 export function asPlainText(text: string): string {
   return /^\s*[/$!]/.test(text) ? `Message: ${text}` : text;

@@ -1,7 +1,7 @@
 /** What every driver promises, checked against a real agent CLI. Only the model is scripted. */
 import assert from "node:assert/strict";
 import { join } from "pathe";
-import { harnessFacts, installedHarnesses, launch } from "../../lib/harness/catalog.ts";
+import { harnessFacts, installedHarnesses, launch, listModels } from "../../lib/harness/catalog.ts";
 import { exists, readText } from "../../lib/platform/files.ts";
 import { listProcesses } from "../../lib/platform/process-table.ts";
 import { isAlive, runProcess, shellCommand } from "../../lib/platform/process.ts";
@@ -9,7 +9,15 @@ import { PINNED } from "../../scripts/install-harnesses.ts";
 import { startRig, steps, USAGE_PER_CALL } from "./support.ts";
 
 const RUN_LIMIT_MS = 120_000;
-export const HOSTILE = `it's "quoted" $(touch pwned) \`x\` é\nsecond line`;
+const OTHER_MODELS = {
+  claude: "claude-sonnet-4-5-b",
+  codex: "codex-mock-b",
+  pi: "mock/pi-mock-b",
+  gemini: "gemini-2.5-flash-lite",
+  opencode: "mock/opencode-mock-b",
+  copilot: "gpt-4.1-mini",
+};
+const HOSTILE = `it's "quoted" $(touch pwned) \`x\` é\nsecond line`;
 
 export async function until(condition) {
   for (const deadline = Date.now() + RUN_LIMIT_MS; !condition();) {
@@ -148,7 +156,7 @@ export function contract(harness) {
     assert.equal(message, "Could not write.");
     assert.deepEqual([...Deno.readDirSync(place.cwd)].map(({ name }) => name), [".git"]);
     assert.equal(readText(place.notes.env.NOTES), "verdict\n");
-    assert.ok(events("denied").length > 0);
+    assert.ok(events("denied").length > 0, "the attempts went unreported");
   });
 
   if (harness !== "pi") {
@@ -156,9 +164,10 @@ export function contract(harness) {
       // Not in the temporary folder, which some harnesses always open to the agent.
       const outside = await Deno.makeTempDir({ dir: join(import.meta.dirname, "../../.cache") });
       try {
-        await Deno.writeTextFile(place.path("escape.sh"), `touch '${outside}/by-shell.txt'`);
+        await Deno.writeTextFile(place.path("escape.sh"), `sleep 0.3; touch '${outside}/by-shell.txt'`);
+        await Deno.writeTextFile(place.path("check.sh"), "");
         place.script(steps(
-          { shell: "sh escape.sh" },
+          { shell: "sh check.sh && sh escape.sh" },
           { write: join(outside, "by-tool.txt"), text: "x\n" },
           { say: "Gave up." },
         ));
@@ -169,6 +178,19 @@ export function contract(harness) {
       } finally {
         await Deno.remove(outside, { recursive: true });
       }
+    });
+  }
+
+  for (const mode of ["auto", "bypass"]) {
+    // claude's auto mode consults Anthropic's service, and it refuses bypass as root.
+    if (harness === "claude" && (mode === "auto" || Deno.uid() === 0)) continue;
+    test(`${mode} runs a command that nobody approved, with the chosen model`, async (place) => {
+      await Deno.writeTextFile(place.path("any.sh"), 'echo "$CLAUDECODE$TEAMWORK_AGENT" > ran.txt');
+      place.script(steps({ shell: "sh any.sh" }, { say: "Ran." }));
+      const env = { ...place.env, TEAMWORK_AGENT: "ann", ...(harness !== "claude" && { CLAUDECODE: "1" }) };
+      await place.run({ mode, env, model: OTHER_MODELS[harness], effort: "low" });
+      assert.match(readText(place.path("ran.txt")), harness === "claude" ? /ann\n$/ : /^ann\n$/);
+      assert.ok(place.requests.every(({ model }) => OTHER_MODELS[harness].endsWith(model)));
     });
   }
 
@@ -196,7 +218,8 @@ export function contract(harness) {
       await new Promise((resolve) => setTimeout(resolve, 200));
       return { say: "The result." };
     });
-    const { message, events } = await finished();
+    const { message, events, usage } = await finished();
+    assert.equal(usage.inputTokens, 2 * USAGE_PER_CALL.inputTokens);
     assert.deepEqual(events("delivered").map(({ id }) => id), ["late"]);
     assert.match(message, /^The result\.\s+Noted\.$/);
   });
@@ -219,7 +242,9 @@ export function contract(harness) {
     await session.stop();
     assert.deepEqual(inFolder(), []);
     assert.ok(!isAlive(session.process));
-    const { sessionId } = await finished("stopped");
+    const { sessionId, usage } = await finished("stopped");
+    // The others count a model call only once its tools have finished.
+    assert.equal(usage.inputTokens, ["claude", "pi", "copilot"].includes(harness) ? 100 : undefined);
 
     place.script(steps({ say: "Back." }));
     assert.equal((await place.run({ resume: sessionId })).message, "Back.");
@@ -239,7 +264,12 @@ export function contract(harness) {
     });
   }
 
-  test("is found with its version", async (place) => {
+  test("is found with its version, and lists its models if it can", async (place) => {
+    const models = listModels(harness, place);
+    if (["claude", "copilot"].includes(harness)) await assert.rejects(models, { code: "models-not-listable" });
+    else if (harness === "codex") assert.ok((await models).some((id) => id.startsWith("gpt-")));
+    else if (harness === "gemini") assert.ok((await models).some((id) => /^gemini-[\w.-]+$/.test(id)));
+    else assert.deepEqual(await models, [`mock/${harness}-mock`, OTHER_MODELS[harness]]);
     const found = await installedHarnesses(place.env);
     assert.deepEqual(found.map(({ name, version }) => [name, version]), [[harness, PINNED[harness][1]]]);
   });

@@ -15,6 +15,7 @@ export const MODELS = {
 
 export interface ModelRequest {
   harness: string;
+  model: string;
   /** The whole conversation, system prompt included. */
   text: string;
   /** What the user has said since the model last finished a turn. */
@@ -90,11 +91,12 @@ function describe({ model, messages, tools = [] }): ModelRequest {
   const turn = messages.slice(messages.findLastIndex((m) => m.role === "assistant" && !m.tool_calls?.length) + 1);
   return {
     harness: Object.keys(MODELS).find((name) => model.startsWith(MODELS[name])) ?? model,
+    model,
     text: messages.map(textOf).join("\n"),
     prompt: turn.filter(({ role }) => role === "user").map(textOf).join("\n"),
     step: turn.flatMap((message) => message.tool_calls ?? []).length,
     results: turn.filter(({ role }) => role === "tool").map(textOf),
-    tools: tools.map((tool) => tool.function.name),
+    tools: tools.map((tool) => tool.function?.name ?? tool.type),
   };
 }
 

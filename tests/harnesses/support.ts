@@ -69,7 +69,9 @@ stream_max_retries = 1
             baseUrl: `${url}/v1`,
             api: "openai-completions",
             apiKey: KEY,
-            models: [{ id: MODELS.pi, cost: { input: 1, output: 2, cacheRead: 0, cacheWrite: 0 } }],
+            models: [{ id: MODELS.pi, cost: { input: 1, output: 2, cacheRead: 0, cacheWrite: 0 } }, {
+              id: `${MODELS.pi}-b`,
+            }],
           },
         },
       },
@@ -106,7 +108,10 @@ stream_max_retries = 1
           mock: {
             npm: "@ai-sdk/openai-compatible",
             options: { baseURL: `${url}/v1`, apiKey: KEY },
-            models: { [MODELS.opencode]: { cost: { input: 1, output: 2 } } },
+            models: {
+              [MODELS.opencode]: { cost: { input: 1, output: 2 }, limit: { context: 200_000, output: 8000 } },
+              [`${MODELS.opencode}-b`]: {},
+            },
           },
         },
       },

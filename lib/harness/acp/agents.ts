@@ -1,6 +1,7 @@
 import type { Env } from "../../platform/host.ts";
 import { userCommand } from "../command.ts";
-import type { Launch } from "../driver.ts";
+import type { Launch, Usage } from "../driver.ts";
+import { askHarness } from "../probe.ts";
 
 /** What sets one ACP agent apart: how it starts, and how it is held to a mode beyond what the protocol offers. */
 export interface AcpAgent {
@@ -12,6 +13,12 @@ export interface AcpAgent {
   handles?: readonly ("model" | "effort" | "mcp")[];
   /** A prompt sent during a turn joins that turn. Most agents would cancel it instead. */
   steers?: boolean;
+  /** Its own notices and errors arrive as if the model had said them, after `Info: `, `Warning: ` or `Error: `. */
+  speaksNotices?: boolean;
+  /** Its token counts cover every turn since the process began. */
+  countsCumulatively?: boolean;
+  /** Asks for the session's totals, for an agent whose replies count only the last model call. */
+  totals?(sessionId: string, launch: Launch): Promise<Usage>;
 }
 
 const flag = (name: string, value?: string): string[] => value ? [`--${name}=${value}`] : [];
@@ -21,24 +28,15 @@ const plain = (program: string, ...args: string[]): AcpAgent => ({
   argv: ({ extraArgs = [] }) => [program, ...extraArgs, ...args],
 });
 
-const GEMINI_READING_TOOLS = [
-  "glob",
-  "grep_search",
-  "list_directory",
-  "read_file",
-  "google_web_search",
-  "update_topic",
-];
+const GEMINI_WRITING_TOOLS = ["write_file", "replace", "run_shell_command", "save_memory"];
 
 function geminiPolicy({ mode, mcp }: Launch): string {
   const rules = [
     // Leaving its own plan mode would let gemini approve everything from then on.
     { toolName: ["enter_plan_mode", "exit_plan_mode", "ask_user"], decision: "deny", priority: 999 },
     ...(mcp ? [{ toolName: "*", mcpName: mcp.name, decision: "allow", priority: 998 }] : []),
-    ...(mode !== "plan" ? [] : [
-      { toolName: GEMINI_READING_TOOLS, decision: "allow", priority: 998 },
-      { toolName: "*", decision: "deny", priority: 997 },
-    ]),
+    // Without a pattern the tools would vanish, and an attempt to use one would leave no trace.
+    ...(mode === "plan" ? [{ toolName: GEMINI_WRITING_TOOLS, argsPattern: ".", decision: "deny", priority: 999 }] : []),
   ];
   const table = (rule: object): string =>
     ["[[rule]]", ...Object.entries(rule).map(([key, value]) => `${key} = ${JSON.stringify(value)}`), ""].join("\n");
@@ -57,7 +55,7 @@ const gemini: AcpAgent = {
     `--approval-mode=${launch.mode === "bypass" ? "yolo" : "default"}`,
     // The admin tier outranks the user's rules without replacing them, but a machine's own admin policy voids it.
     `--admin-policy=${policy}`,
-    ...flag("policy", launch.mode === "plan" ? policy : undefined),
+    ...(launch.mode === "plan" ? [`--policy=${policy}`, `--allowed-mcp-server-names=${launch.mcp?.name ?? "-"}`] : []),
     ...flag("model", launch.model),
     ...writable(launch).flatMap((dir) => flag("include-directories", dir)),
   ],
@@ -92,11 +90,24 @@ function opencodeConfig(launch: Launch): object {
 const opencode: AcpAgent = {
   ...plain("opencode", "acp"),
   steers: true,
+  async totals(sessionId, launch) {
+    // The totals come first, so nothing depends on the rest of a long export.
+    const head = /"cost": *([\d.e-]+),\s*"tokens": *(\{[^}]*\}\s*\})/.exec(
+      await askHarness(["opencode", "export", sessionId], launch),
+    );
+    if (!head) throw new Error("`opencode export` gave no totals.");
+    const { input, output, reasoning, cache } = JSON.parse(head[2]);
+    const costMicroUsd = Math.round(Number(head[1]) * 1e6) || undefined;
+    const inputTokens = input + cache.read + cache.write;
+    return inputTokens ? { inputTokens, outputTokens: output + reasoning, costMicroUsd } : {};
+  },
   env: (launch) => ({ OPENCODE_CONFIG_CONTENT: JSON.stringify(opencodeConfig(launch)) }),
 };
 
 const copilot: AcpAgent = {
   handles: ["model", "effort", "mcp"],
+  speaksNotices: true,
+  countsCumulatively: true,
   argv: (launch) => {
     const { mode, mcp } = launch;
     const servers = mcp && { [mcp.name]: { command: mcp.command, args: mcp.args, env: mcp.env, tools: ["*"] } };

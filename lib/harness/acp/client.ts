@@ -1,12 +1,16 @@
 import * as acp from "@agentclientprotocol/sdk";
+import { messageOf } from "../../engine/refusal.ts";
 import type { Driver, Launch, Session } from "../driver.ts";
 import { type Ending, failure } from "../failure.ts";
 import { asPlainText, type Conversation, Run, withFile } from "../run.ts";
+import { usageSince } from "../usage.ts";
 import { type AcpAgent, AGENTS } from "./agents.ts";
 import { permits } from "./permission.ts";
 import { Transcript } from "./transcript.ts";
 
 const AUTH_REQUIRED = -32000;
+/** Some agents give up their turn when a call is denied. They are told to go on, this many times at most. */
+const MAX_NUDGES = 10;
 
 /** The SDK's own framing prints to our console when an agent writes a stray line, so the run's framing is used. */
 function streamOf(run: Run): acp.Stream {
@@ -26,13 +30,15 @@ class AcpConversation implements Conversation {
   readonly #connection: acp.ClientConnection;
   readonly #transcript: Transcript;
   #sessionId = "";
+  #interrupted = false;
+  #nudges = 0;
   /** Messages that wait for the turn to end. */
   #held: { id: string; text: string }[] = [];
   /** The prompts of the turn under way: the one that opened it, then any that steer it. */
   #turn: Promise<acp.PromptResponse>[] = [];
 
   constructor(private readonly run: Run, private readonly launch: Launch, private readonly agent: AcpAgent) {
-    this.#transcript = new Transcript(run, launch);
+    this.#transcript = new Transcript(run, launch, agent);
     this.#connection = acp.client({ name: "teamwork" })
       .onRequest("session/request_permission", ({ params }) => this.#decide(params))
       .onNotification("session/update", ({ params }) => {
@@ -44,7 +50,7 @@ class AcpConversation implements Conversation {
       if (error instanceof acp.RequestError) return endingOf(error);
       if (this.#connection.signal.aborted) return undefined;
       throw error;
-    });
+    }).finally(() => this.#askTotals());
   }
 
   send = (id: string, text: string): void => {
@@ -53,7 +59,7 @@ class AcpConversation implements Conversation {
   };
 
   interrupt = (): void => {
-    this.#held = [];
+    this.#interrupted = true;
     if (this.#turn.length === 0) return this.run.closeInput();
     this.#connection.agent.notify("session/cancel", { sessionId: this.#sessionId }).catch(() => {});
   };
@@ -91,11 +97,13 @@ class AcpConversation implements Conversation {
     }
     const method = can?.sessionCapabilities?.resume ? "session/resume" : "session/load";
     if (method === "session/load" && !can?.loadSession) throw new Error("Unknown session: this agent keeps none.");
-    const reopened = await agent.request<acp.LoadSessionResponse | null>(method, {
-      sessionId: this.#sessionId = resume,
-      cwd,
-      mcpServers,
-    });
+    const reopened = await agent.request<acp.LoadSessionResponse | null>(method, { sessionId: resume, cwd, mcpServers })
+      .catch((error) => {
+        // Agents share no error for this, so any refusal that is not an outage or a limit counts.
+        if (!(error instanceof acp.RequestError) || endingOf(error).status !== "failed") throw error;
+        throw new Error(`Unknown session ${resume}: ${error.message}`);
+      });
+    this.#sessionId = resume;
     return reopened?.configOptions ?? [];
   }
 
@@ -128,15 +136,33 @@ class AcpConversation implements Conversation {
     }, () => {});
   }
 
+  async #askTotals(): Promise<void> {
+    if (!this.agent.totals || !this.#sessionId) return;
+    await this.agent.totals(this.#sessionId, this.launch).then(
+      (totals) => this.run.setUsage(usageSince(totals, this.launch.priorUsage)),
+      (error) => this.run.emit({ type: "log", text: `The token count is unknown: ${messageOf(error)}` }),
+    );
+  }
+
   async #finishTurn(): Promise<Ending> {
     let reply!: acp.PromptResponse;
+    let last;
     try {
       for (const pending of this.#turn) reply = await pending;
       // The SDK may hand over the reply before the updates that preceded it.
       await new Promise((resolve) => setTimeout(resolve));
     } finally {
       this.#turn = [];
-      this.#transcript.endTurn(reply);
+      last = this.#transcript.endTurn(reply);
+    }
+    if (last.error) return failure(last.error);
+    if (last.denied && !this.#interrupted) {
+      if (++this.#nudges > MAX_NUDGES) return { status: "failed", error: "The agent kept stopping at denied calls." };
+      this.#prompt(
+        `That call is not allowed in mode ${this.launch.mode}, and nobody is here to approve it. Go on without it.`,
+        [],
+      );
+      return this.#finishTurn();
     }
     if (reply.stopReason === "end_turn") return { status: "completed" };
     return { status: "failed", error: `The agent ended its turn early: ${reply.stopReason}.` };
@@ -151,7 +177,7 @@ class AcpConversation implements Conversation {
     while (true) {
       const ending = await this.#finishTurn();
       const held = this.#held.splice(0);
-      if (ending.status !== "completed" || held.length === 0) return ending;
+      if (ending.status !== "completed" || this.#interrupted || held.length === 0) return ending;
       this.#prompt(held.map(({ text }) => text).join("\n\n"), held.map(({ id }) => id));
     }
   }
