@@ -25,7 +25,7 @@ export default defineCommand({
     noGit: flag("Neither create nor use a git repository"),
     force: flag("Write the generated charters and guides anew; records stay"),
   },
-  async run({ roster, agents, check, base, noDocs, noGit, force }, { host, selection }) {
+  async run({ roster, agents, check, base, noDocs, noGit, force }, { host, selection, io }) {
     if (agents?.length === 0) throw usageError("init", "--agents names nobody");
     const { team, created, createdRepository, notes } = await setUpTeam(host, selection, {
       agents: agents ?? (roster && ROSTERS[roster]),
@@ -34,6 +34,7 @@ export default defineCommand({
       docs: !noDocs,
       git: !noGit,
       force,
+      notify: io.progress,
     });
     setCurrentTeam(team);
     return team.read((state) => ({

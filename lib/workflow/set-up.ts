@@ -11,10 +11,10 @@ import { findExecutable } from "../platform/executable.ts";
 import { unlessMissing } from "../platform/files.ts";
 import type { Host } from "../platform/host.ts";
 import { lostLedger, partedCopy } from "../store/kept-ledger.ts";
-import { workspaceFolder } from "../store/layout.ts";
+import { createTeamFolder } from "../store/layout.ts";
 import { statLedger } from "../store/ledger-file.ts";
 import { defaultTeamName, findProject, findTeamName, type Selection, startFolder } from "../store/locate.ts";
-import { openTeam } from "../store/open.ts";
+import type { Notify } from "../store/store.ts";
 import { Team } from "../store/team.ts";
 import { createRepository, enclosingRepository, makeFirstCommit } from "./new-repository.ts";
 import { scaffoldTeam } from "./scaffold.ts";
@@ -37,6 +37,8 @@ export interface SetUp {
   git: boolean | "if-present";
   /** Whether to renew the generated charters and guides. */
   force?: boolean;
+  /** Told of what the store does by itself, such as an import. */
+  notify?: Notify;
 }
 
 /** What set-up did. */
@@ -77,9 +79,9 @@ export async function baseBranch(git: Git, named?: string | null): Promise<strin
   return base;
 }
 
-function selectTeam(host: Host, selection: Selection, project: string): Team {
+function selectTeam(host: Host, selection: Selection, project: string, notify?: Notify): Team {
   const typed = selection.team ?? (host.env.TEAMWORK_TEAM || defaultTeamName(project) || basename(project));
-  return new Team(host, project, findTeamName(project, typed) ?? teamName(typed));
+  return new Team(host, project, findTeamName(project, typed) ?? teamName(typed), notify);
 }
 
 async function repositoryFor(git: Git, use: SetUp["git"]): Promise<string | undefined> {
@@ -106,7 +108,6 @@ function applySetUp(draft: Draft, setUp: SetUp, base: string | undefined, agents
 }
 
 async function extendTeam(team: Team, setUp: SetUp): Promise<SetUpResult> {
-  await openTeam(team.host, { project: team.project, team: team.name });
   const named = setUp.policy?.base;
   if (named && !(await team.read(teamRecord)).git) {
     throw new Refusal("no-repository", `team ${team.name} has no git, so no base`, "Give it git with: teamwork repo");
@@ -118,8 +119,7 @@ async function extendTeam(team: Team, setUp: SetUp): Promise<SetUpResult> {
 
 /** Records a new team. Returns false if another process got there first, and then only adds to that one. */
 function recordTeam(team: Team, setUp: SetUp, base: string | undefined): Promise<boolean> {
-  Deno.mkdirSync(team.paths.runtime, { recursive: true });
-  Deno.writeTextFileSync(`${workspaceFolder(team.project)}/.gitignore`, "*\n");
+  createTeamFolder(team.paths);
   return team.write(team.identity(), (draft) => {
     const created = draft.get(TEAM, TEAM_ID) === undefined;
     if (created) {
@@ -163,18 +163,15 @@ async function createTeam(team: Team, setUp: SetUp, root: string | undefined): P
   return { team, created, createdRepository, notes };
 }
 
-function hasRecords(team: Team): boolean {
-  return statLedger(team.paths).size > 0;
-}
-
 /** Creates the selected team, or adds to it. A project with git is always the root of its repository. */
 export async function setUpTeam(host: Host, selection: Selection, setUp: SetUp): Promise<SetUpResult> {
   setUp.agents?.forEach(validAgentName);
   skillOverride(host);
   const start = requireFolder(host, selection);
   const known = findProject(start);
-  const existing = known === undefined ? undefined : selectTeam(host, selection, known);
-  if (existing && hasRecords(existing)) return extendTeam(existing, setUp);
+  const existing = known === undefined ? undefined : selectTeam(host, selection, known, setUp.notify);
+  await existing?.adopt();
+  if (existing && statLedger(existing.paths).size > 0) return extendTeam(existing, setUp);
   const root = await repositoryFor(new Git(known ?? start, host.env), setUp.git);
-  return createTeam(existing ?? selectTeam(host, selection, root ?? start), setUp, root);
+  return createTeam(existing ?? selectTeam(host, selection, root ?? start, setUp.notify), setUp, root);
 }

@@ -3,6 +3,7 @@ import { exists } from "../../lib/platform/files.ts";
 import { charterOf } from "../../lib/workflow/charter.ts";
 import { setUpTeam } from "../../lib/workflow/set-up.ts";
 import { ownDocs } from "../../lib/workflow/team-docs.ts";
+import { token } from "../inspect/secrets.ts";
 import { snapshot } from "../support/files.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
@@ -17,14 +18,13 @@ async function refusedUnchanged(box, code, line, pattern, options) {
 
 Deno.test("init in a plain folder commits its files, but no secret, state or nested repository", async () => {
   using box = new Sandbox();
-  const token = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6";
   box.write({
     "src/a b.js": "1\n",
     ":odd": "1\n",
     ".gitignore": "mine",
     ".env": "A=1\n",
     ".env.production": "A=1\n",
-    "config.js": `const key = "${token}";\n`,
+    "config.js": `const key = "${token()}";\n`,
     ".pi/settings.json": "{}",
     "node_modules/x/index.js": "",
   });
@@ -38,7 +38,7 @@ Deno.test("init in a plain folder commits its files, but no secret, state or nes
   assert.equal(box.git("log", "--format=%an|%cn|%D"), "CEO|CEO|HEAD -> trunk");
   assert.equal(box.git("status", "--porcelain"), "?? .env.production\n?? config.js\n?? nested/");
   assert.match(output, /config\.js/);
-  assert.ok(!output.includes(token));
+  assert.ok(!output.includes(token()));
   assert.match(box.read(".gitignore"), /^mine\n\n# --- teamwork: local state ---\n\.pi\/\n/);
   assert.doesNotMatch(box.read(".git/config"), /user/);
   assert.deepEqual(await ownDocs(await box.team()), []);
@@ -178,6 +178,18 @@ Deno.test("init does not start afresh over a team that git clean removed", async
   await box.ok("ledger restore");
   assert.equal((await box.json("init")).created, false);
   assert.equal(box.git("status", "--porcelain"), "?? AGENTS.md\n?? docs/");
+});
+
+Deno.test("init adds to a workspace of the Python tool", async () => {
+  using box = Sandbox.repository();
+  box.write({
+    [`${TEAM}/Roles/Developer/TaskQueue.md`]: "# Queue\n\n## T-0001 · Old work\n- priority: P1\n- status: todo\n",
+    [`${TEAM}/Agents/Developer-1/WorkLog.md`]: "Old notes\n",
+  });
+  const { created, agents } = await box.json("init --agents reviewer");
+  assert.deepEqual([created, agents], [false, ["developer-1", "reviewer"]]);
+  assert.equal((await box.task("T-0001")).priority, "P1");
+  assert.equal(box.read(`${TEAM}/Agents/Developer-1/WorkLog.md`), "Old notes\n");
 });
 
 Deno.test("two inits at once make one team", async () => {
