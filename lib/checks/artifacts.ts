@@ -17,9 +17,13 @@ export async function hashFile(path: string): Promise<Omit<Artifact, "path">> {
   return { sha256: hash.digest("hex"), bytes };
 }
 
+/** The folder that typed paths and revisions are relative to: the current one, if it is the project's or a worktree's. */
+export function callersFolder({ host, project }: Team): string {
+  return findProject(normalize(Deno.realPathSync(host.cwd))) === project ? host.cwd : project;
+}
+
 async function hashArtifact(team: Team, typed: string): Promise<Artifact> {
-  const from = findProject(team.host.cwd) === team.project ? team.host.cwd : team.project;
-  const real = unlessMissing(() => normalize(Deno.realPathSync(resolve(from, typed))));
+  const real = unlessMissing(() => normalize(Deno.realPathSync(resolve(callersFolder(team), typed))));
   if (!real || !Deno.statSync(real).isFile) {
     throw new Refusal("bad-artifact", `the artifact ${typed} is not a file`, "Name a file inside the project.");
   }

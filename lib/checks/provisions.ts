@@ -4,7 +4,7 @@ import { Refusal } from "../engine/refusal.ts";
 import type { Git } from "../git/git.ts";
 import type { IsProvided } from "../git/worktree-rescue.ts";
 import { submodulePaths } from "../git/worktree-submodules.ts";
-import { gitAt, listed } from "../git/worktree.ts";
+import { gitAt } from "../git/worktree.ts";
 import { isBelow, walk } from "../platform/file-tree.ts";
 import { exists, unlessMissing } from "../platform/files.ts";
 import { sha256 } from "../platform/sha256.ts";
@@ -32,7 +32,7 @@ export function stampOf(info: Deno.FileInfo): string {
 export async function filesToCopy(team: Team, { copy }: Policy): Promise<string[]> {
   if (copy.length === 0) return [];
   const globs = [...copy.map((glob) => `:(glob)${glob}`), ":(exclude).pi/Teamwork"];
-  const paths = await listed(gitAt(team.project, team.host.env), ["ls-files", "-z", "--others", "--", ...globs]);
+  const paths = await gitAt(team.project, team.host.env).paths(["ls-files", "-z", "--others", "--", ...globs]);
   return paths.filter((path) => unlessMissing(() => Deno.statSync(`${team.project}/${path}`))?.isFile);
 }
 
@@ -71,7 +71,7 @@ export function wordsOf(command: string): string[] {
 export async function walkUntracked(git: Git, visit: Parameters<typeof walk>[2]): Promise<void> {
   for (const folder of ["", ...(await submodulePaths(git)).map((path) => `${path}/`)]) {
     const inner = folder === "" ? git : gitAt(`${git.cwd}/${folder.slice(0, -1)}`, git.env);
-    for (const path of await listed(inner, ["ls-files", "-z", "--others", "--directory"])) {
+    for (const path of await inner.paths(["ls-files", "-z", "--others", "--directory"])) {
       const whole = folder + path.replace(/\/$/, "");
       // Throws on a name that is not UTF-8, which would otherwise be passed over unseen.
       Deno.lstatSync(`${git.cwd}/${whole}`);

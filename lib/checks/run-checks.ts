@@ -4,6 +4,7 @@ import type { Executed } from "../engine/evidence.ts";
 import { type Policy, policyOf } from "../engine/policy.ts";
 import { Refusal } from "../engine/refusal.ts";
 import { Git } from "../git/git.ts";
+import { requireCommit } from "../git/worktree.ts";
 import { sha256 } from "../platform/sha256.ts";
 import type { Team } from "../store/team.ts";
 import { couldNotRun, type Ending, execute } from "./execute.ts";
@@ -77,11 +78,9 @@ async function runCheck(site: Site, command: string): Promise<Executed> {
 }
 
 async function commitAndTree(team: Team, revision: string): Promise<Pick<Executed, "commit" | "tree">> {
-  const stdin = `${revision}^{commit}\n${revision}^{tree}\n`;
-  const found = await new Git(team.project, team.host.env).run(["cat-file", "--batch-check=%(objectname)"], { stdin });
-  const [, commit, tree] = /^([\da-f]+)\n([\da-f]+)$/.exec(found) ?? [];
-  if (commit) return { commit, tree };
-  throw new Refusal("unknown-revision", `"${revision}" is not a commit`, "Name a branch or commit.");
+  const git = new Git(team.project, team.host.env);
+  const commit = await requireCommit(git, revision);
+  return { commit, tree: await git.run(["rev-parse", `${commit}^{tree}`]) };
 }
 
 /**

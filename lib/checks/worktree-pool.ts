@@ -1,8 +1,7 @@
 import { basename, dirname, normalize } from "pathe";
 import { policyOf } from "../engine/policy.ts";
-import { Refusal } from "../engine/refusal.ts";
 import { branchTip } from "../git/repository.ts";
-import { adminFolder, detach, gitAt, type Worktree } from "../git/worktree.ts";
+import { adminFolder, detach, gitAt, requireCommit, type Worktree } from "../git/worktree.ts";
 import { exists, readText, unlessMissing } from "../platform/files.ts";
 import { withLock } from "../platform/lock.ts";
 import { sha256 } from "../platform/sha256.ts";
@@ -76,8 +75,7 @@ export async function acquireWorktree(team: Team, request: WorktreeRequest): Pro
     const tip = await branchTip(git, branch);
     const resumed = await resume(pool, await mendedWorktrees(pool), branch, tip);
     if (resumed) return resumed;
-    const commit = tip ?? await git.ask(["rev-parse", "--verify", "--end-of-options", `${startPoint}^{commit}`]);
-    if (!commit) throw new Refusal("unknown-revision", `"${startPoint}" is not a commit`, "Name a branch or commit.");
+    const commit = tip ?? await requireCommit(git, startPoint);
     const policy = await team.read(policyOf);
     const wanted = request.path && realLocation(request.path);
     for (let number = 1;; number++) {

@@ -40,3 +40,9 @@ export function describeEvidence(evidence: Evidence): string {
   const result = outcome === "fail" ? `fail (exit ${exitCode})` : flaky ? `${outcome} (flaky)` : outcome;
   return `executed${commit && ` at ${commit.slice(0, 7)}`}: ${command} -> ${result} in ${durationMs} ms`;
 }
+
+/** The end of a ledger line that binds these files to it. */
+export function artifactSuffix(artifacts: readonly Artifact[] = []): string {
+  const refs = artifacts.map(({ path, sha256, bytes }) => `${path}:${sha256.slice(0, 16)}:${bytes}`);
+  return refs.length > 0 ? ` | artifacts: ${refs.join(", ")}` : "";
+}

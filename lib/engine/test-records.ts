@@ -157,13 +157,18 @@ export function requiredLayers(state: State, area: string): string[] {
 }
 
 /** The roles that decide what an area must cover, besides `user`. */
-export const LAYER_PLANNERS: readonly string[] = ["architect", "ceo"];
+const LAYER_PLANNERS: readonly string[] = ["architect", "ceo"];
+
+/** A requirement as it is typed. */
+export interface NewRequirement {
+  area: string;
+  layers: readonly string[];
+  reason?: string;
+  force?: string;
+}
 
 /** Replaces the layers that an area must cover. Anyone may add one; dropping one is guarded. */
-export function requireLayers(
-  draft: Draft,
-  fields: { area: string; layers: readonly string[]; reason?: string; force?: string },
-): Requirement {
+export function requireLayers(draft: Draft, fields: NewRequirement): Requirement {
   fields.layers.forEach(layerRole);
   const area = areaName(fields.area);
   const requirement = { area, layers: LAYERS.filter((layer) => fields.layers.includes(layer)) };
@@ -177,4 +182,26 @@ export function requireLayers(
   const detail = `${requirement.layers.join(",")} ${fields.reason ?? ""}`;
   draft.record({ action: "tests.require", target: area, detail }, put(REQUIREMENTS, area, requirement));
   return requirement;
+}
+
+/** Like `requireLayers`, but only for the user, or for the architect or the CEO with a reason. */
+export function declareLayers(draft: Draft, fields: NewRequirement): Requirement {
+  const { name, role } = draft.actor;
+  const target = areaName(fields.area);
+  if (role !== "user" && !LAYER_PLANNERS.includes(role)) {
+    const refusal = new Refusal(
+      "not-allowed",
+      `${name} cannot declare layers`,
+      "Ask the architect, the CEO or the user.",
+    );
+    refuseUnlessForced(draft, fields.force, target, refusal);
+  } else if (role !== "user" && !fields.reason?.trim()) {
+    refuseUnlessForced(
+      draft,
+      fields.force,
+      target,
+      new Refusal("no-reason", "the layers need a reason", 'Add: --reason "why"'),
+    );
+  }
+  return requireLayers(draft, fields);
 }

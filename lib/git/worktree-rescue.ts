@@ -2,24 +2,12 @@ import { sample } from "../engine/text.ts";
 import { removeTree } from "../platform/file-tree.ts";
 import { exists } from "../platform/files.ts";
 import { Git } from "./git.ts";
-import { gitlinks, submodulePaths } from "./worktree-submodules.ts";
-import { gitAt, listed } from "./worktree.ts";
-
-const SCRATCH_IDENTITY = {
-  GIT_AUTHOR_NAME: "Teamwork",
-  GIT_AUTHOR_EMAIL: "teamwork@agents.nidvue.com",
-  GIT_COMMITTER_NAME: "Teamwork",
-  GIT_COMMITTER_EMAIL: "teamwork@agents.nidvue.com",
-};
+import { commitTree, SCRATCH } from "./merge.ts";
+import { type Gitlink, gitlinks, submodulePaths } from "./worktree-submodules.ts";
+import { gitAt } from "./worktree.ts";
 
 /** Says whether a path in a worktree was put there by the engine, and so is nobody's work. */
 export type IsProvided = (path: string) => boolean;
-
-/** Makes a commit that is on no branch and never lands. */
-export function scratchCommit(git: Git, tree: string, parents: readonly string[], message: string): Promise<string> {
-  const args = ["commit-tree", "--no-gpg-sign", tree, ...parents.flatMap((parent) => ["-p", parent]), "-m", message];
-  return git.run(args, { env: SCRATCH_IDENTITY });
-}
 
 /** Runs `action` with a git whose index starts as `commit` and is thrown away afterwards. */
 export async function withScratchIndex<T>(git: Git, commit: string, action: (git: Git) => Promise<T>): Promise<T> {
@@ -39,7 +27,7 @@ export async function withScratchIndex<T>(git: Git, commit: string, action: (git
 
 async function changedFiles(git: Git, isProvided: IsProvided, ignored: boolean): Promise<string | undefined> {
   const status = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty"];
-  const lines = await listed(git, ignored ? [...status, "--ignored"] : status);
+  const lines = await git.paths(ignored ? [...status, "--ignored"] : status);
   const paths = (pattern: RegExp): string[] => lines.filter((line) => pattern.test(line)).map((line) => line.slice(3));
   const found: [string, string[]][] = [
     ["uncommitted edits", paths(/^[^?!]/)],
@@ -83,30 +71,31 @@ export async function isOnRef(git: Git, commit: string): Promise<boolean> {
   return await git.run(["rev-list", "--max-count=1", commit, "--not", "--branches", "--tags", "--remotes"]) === "";
 }
 
+async function snapshot(git: Git, isProvided: IsProvided): Promise<{ tree: string; nested: Gitlink[] }> {
+  const untracked = await git.paths(["ls-files", "-z", "--others", "--exclude-standard"]);
+  const stdin = untracked.filter((path) => !isProvided(path)).map((path) => `${path.replace(/\/$/, "")}\0`).join("");
+  await git.run(["add", "--update"]);
+  await git.run(["update-index", "--add", "-z", "--stdin"], { stdin });
+  return { tree: await git.run(["write-tree"]), nested: await gitlinks(git) };
+}
+
 async function rescueInto(home: Git, git: Git, ref: string, isProvided: IsProvided): Promise<string[]> {
-  const head = await git.run(["rev-parse", "HEAD"]);
-  const staged = await git.ask(["write-tree"]);
   const isNested = git !== home;
-  const tips = isNested ? await git.run(["rev-list", "--no-walk", "--all", "--not", "--remotes"]) : "";
-  const parents = [head, ...staged ? [await scratchCommit(git, staged, [head], "staged files")] : []];
-  const [commit, nested] = await withScratchIndex(git, staged ?? head, async (scratch) => {
-    const untracked = await listed(scratch, ["ls-files", "-z", "--others", "--exclude-standard"]);
-    const stdin = untracked.filter((path) => !isProvided(path)).map((path) => `${path.replace(/\/$/, "")}\0`).join("");
-    await scratch.run(["add", "--update"]);
-    await scratch.run(["update-index", "--add", "-z", "--stdin"], { stdin });
-    const all = [...new Set([...parents, ...tips.split("\n").filter(Boolean)])];
-    return [
-      await scratchCommit(git, await scratch.run(["write-tree"]), all, `rescued from ${git.cwd}`),
-      await gitlinks(scratch),
-    ];
-  });
+  const head = await git.run(["rev-parse", "HEAD"]);
+  // An index with conflicts has no tree.
+  const staged = await git.ask(["write-tree"]);
+  const index = staged && await commitTree(git, { tree: staged, parents: [head], message: "staged files\n" }, SCRATCH);
+  const tips = isNested ? await git.run(["rev-list", "--no-walk", "--all"]) : "";
+  const parents = [...new Set([head, index ?? "", ...tips.split("\n")])].filter(Boolean);
+  const { tree, nested } = await withScratchIndex(git, staged ?? head, (scratch) => snapshot(scratch, isProvided));
+  const commit = await commitTree(git, { tree, parents, message: `rescued from ${git.cwd}\n` }, SCRATCH);
   if (isNested) await home.run(["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--", git.cwd, commit]);
   await home.run(["update-ref", ref, commit, ""]);
   const refs = [ref];
-  for (const [index, { path }] of nested.entries()) {
+  for (const [number, { path }] of nested.entries()) {
     if (!exists(`${git.cwd}/${path}/.git`)) continue;
     const inner = gitAt(`${git.cwd}/${path}`, git.env);
-    refs.push(...await rescueInto(home, inner, `${ref}-sub${index + 1}`, (file) => isProvided(`${path}/${file}`)));
+    refs.push(...await rescueInto(home, inner, `${ref}-sub${number + 1}`, (file) => isProvided(`${path}/${file}`)));
   }
   return refs;
 }

@@ -1,6 +1,6 @@
 import { exists } from "../platform/files.ts";
 import type { Git } from "./git.ts";
-import { configured, gitAt, listed } from "./worktree.ts";
+import { configured, gitAt } from "./worktree.ts";
 
 /** A repository inside another, at the commit that the outer one records. */
 export interface Gitlink {
@@ -10,7 +10,7 @@ export interface Gitlink {
 
 /** The gitlinks in a checkout's index. */
 export async function gitlinks(git: Git): Promise<Gitlink[]> {
-  return (await listed(git, ["ls-files", "--stage", "-z"])).flatMap((line) => {
+  return (await git.paths(["ls-files", "--stage", "-z"])).flatMap((line) => {
     const [, commit, path] = /^160000 (\S+) \d\t(.*)$/s.exec(line) ?? [];
     return path ? [{ path, commit }] : [];
   });

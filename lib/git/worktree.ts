@@ -1,4 +1,5 @@
 import { dirname, normalize, resolve } from "pathe";
+import { Refusal } from "../engine/refusal.ts";
 import { readText, unlessMissing } from "../platform/files.ts";
 import type { Env } from "../platform/host.ts";
 import { Git } from "./git.ts";
@@ -33,9 +34,11 @@ export function gitAt(path: string, env: Env): Git {
   });
 }
 
-/** The entries of output that `-z` has separated. */
-export async function listed(git: Git, args: readonly string[]): Promise<string[]> {
-  return (await git.run(args)).split("\0").filter(Boolean);
+/** The commit that a revision names, or a refusal. */
+export async function requireCommit(git: Git, revision: string): Promise<string> {
+  const commit = await git.ask(["rev-parse", "--quiet", "--verify", "--end-of-options", `${revision}^{commit}`]);
+  if (commit && /^[\da-f]+$/.test(commit)) return commit;
+  throw new Refusal("unknown-revision", `"${revision}" is not a commit`, "Name a branch or a commit.");
 }
 
 /** Every checkout of the repository, the main one first. */

@@ -1,0 +1,111 @@
+import { wordsOf } from "../checks/provisions.ts";
+import { outputTail, runChecks } from "../checks/run-checks.ts";
+import type { Identity } from "../engine/actor.ts";
+import { type Artifact, describeEvidence, type Executed } from "../engine/evidence.ts";
+import { pathMatcher } from "../engine/ownership.ts";
+import { policyOf } from "../engine/policy.ts";
+import { Refusal } from "../engine/refusal.ts";
+import { attestRepro, recordRepro, type ToldRepro } from "../engine/repro.ts";
+import { resolveTask } from "../engine/task-handle.ts";
+import { TEST_FILES } from "../engine/test-files.ts";
+import type { Repro } from "../engine/test-records.ts";
+import { isAncestor } from "../git/branches.ts";
+import type { Git } from "../git/git.ts";
+import { commitTree, forkPoint, SCRATCH } from "../git/merge.ts";
+import { requireBranch } from "../git/repository.ts";
+import { withScratchIndex } from "../git/worktree-rescue.ts";
+import { gitAt, requireCommit } from "../git/worktree.ts";
+import type { Team } from "../store/team.ts";
+import { callersGit } from "./fingerprint.ts";
+
+type Revisions = Pick<Repro, "preRev" | "postRev">;
+
+function sameRevision(): Refusal {
+  const hint = "Commit the fix, or name the old code with --pre-rev and the fix with --post-rev.";
+  return new Refusal("bad-repro", "the old code and the fix are the same revision", hint);
+}
+
+async function orderedCommits(git: Git, pre: string, post: string): Promise<Revisions> {
+  const [preRev, postRev] = [await requireCommit(git, pre), await requireCommit(git, post)];
+  if (preRev === postRev) throw sameRevision();
+  if (await isAncestor(git, preRev, postRev)) return { preRev, postRev };
+  throw new Refusal("bad-repro", `${pre} is not an ancestor of ${post}`, "--pre-rev is the code before the fix.");
+}
+
+/** The old commit with the fix's test files laid over it, and any new file that the command names. */
+async function withTestsOfFix(git: Git, { preRev, postRev }: Revisions, command: string): Promise<string> {
+  const isTest = pathMatcher(TEST_FILES);
+  const named = wordsOf(command);
+  const changes = await git.run(["diff-tree", "-r", "-z", "--no-renames", preRev, postRev]);
+  const stdin = [...changes.matchAll(/:\d+ (\d+) \w+ (\w+) (\w)\0([^\0]+)\0/g)]
+    .filter(([, , , status, path]) => isTest(path) || (status === "A" && named.includes(path)))
+    .map(([, mode, blob, , path]) => `${mode} ${blob}\t${path}\0`).join("");
+  if (stdin === "") return preRev;
+  const tree = await withScratchIndex(git, preRev, async (scratch) => {
+    await scratch.run(["update-index", "-z", "--index-info"], { stdin });
+    return scratch.run(["write-tree"]);
+  });
+  return commitTree(git, { tree, parents: [preRev], message: `the tests of ${postRev} on the old code\n` }, SCRATCH);
+}
+
+/** The proof to run. The fix defaults to the task's branch or landing, and the old code to where that started. */
+export interface ReproRequest extends Partial<Revisions> {
+  command: string;
+  artifacts?: Artifact[];
+  signal?: AbortSignal;
+}
+
+/** What running a proof showed. Only with no `problem` was it recorded. */
+export interface ReproResult {
+  problem: string | null;
+  /** The run on the old code, then the one on the fix if it came to that. */
+  runs: Executed[];
+}
+
+/** Proves a defect: the command must fail on the old code with the fix's tests, and pass on the fix. */
+export async function proveRepro(team: Team, who: Identity, ref: string, request: ReproRequest): Promise<ReproResult> {
+  const { command, signal, artifacts = [] } = request;
+  const [task, base] = await team.write(who, (draft) => [resolveTask(draft, ref), policyOf(draft).base] as const);
+  if (base === null) throw new Refusal("no-git", "without git there is no old code to run", "Leave out --command.");
+  const git = callersGit(team);
+  const fix = request.postRev ?? task.mergeCommit ?? (task.branch && await requireBranch(git, task.branch));
+  if (!fix) throw new Refusal("no-branch", `${task.ref} has no branch`, "Name the fix with --post-rev.");
+  const post = await requireCommit(git, fix);
+  const old = request.preRev ??
+    (post === task.mergeCommit
+      ? `${post}^`
+      : await forkPoint(git, post, [await requireBranch(git, task.base ?? base)]));
+  const revisions = await orderedCommits(git, old, post);
+
+  const project = gitAt(team.project, team.host.env);
+  const overlay = await withTestsOfFix(project, revisions, command);
+  const [before] = await runChecks(team, { commands: [command], commit: overlay, signal });
+  if (before.outcome === "pass") {
+    const problem = `the defect is not proved: "${command}" passes on the old code too, with the fix's test files ` +
+      "laid over it. Add a test that fails without the fix.";
+    return { problem, runs: [before] };
+  }
+  const explain = (what: string, run: Executed): string =>
+    `${what}: ${describeEvidence(run)}\n${outputTail(team, run)}`;
+  if (before.outcome !== "fail") {
+    return { problem: explain("no test ran to its end on the old code", before), runs: [before] };
+  }
+  const [after] = await runChecks(team, { commands: [command], commit: post, signal });
+  const runs = [before, after];
+  if (after.outcome !== "pass") return { problem: explain("the fix does not pass", after), runs };
+  // `audit --replay` needs this commit, and no branch holds it.
+  if (overlay !== revisions.preRev) await project.run(["update-ref", `refs/teamwork/repro/${overlay}`, overlay]);
+  await team.write(
+    who,
+    (draft) => recordRepro(draft, { task: task.ref, ...revisions, pre: before, post: after, artifacts }),
+  );
+  return { problem: null, runs };
+}
+
+/** Records a proof in the actor's own words. With git, the revisions must be commits in that order. */
+export async function tellRepro(team: Team, who: Identity, told: ToldRepro): Promise<Repro> {
+  const { base } = await team.read(policyOf);
+  if (told.preRev === told.postRev) throw sameRevision();
+  const revisions = base === null ? {} : await orderedCommits(callersGit(team), told.preRev, told.postRev);
+  return team.write(who, (draft) => attestRepro(draft, { ...told, ...revisions }));
+}
