@@ -60,5 +60,6 @@ export function releaseTask(draft: Draft, task: Task, reason: string): Task {
     attempts: task.status === "blocked" ? 0 : undefined,
     selfcheck: null,
     verdict: null,
+    reviewClaim: null,
   });
 }

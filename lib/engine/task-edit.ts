@@ -1,11 +1,23 @@
 import { refuseLaunched } from "./actor.ts";
 import { refuseTaskCycles, resolveDependencies } from "./dependencies.ts";
+import { refuseWhileLanding } from "./landing-intent.ts";
 import { refuseUnlessForced } from "./override.ts";
-import { policyOf } from "./policy.ts";
+import { PULL_REQUESTS } from "./pull-request.ts";
 import { EXIT, Refusal } from "./refusal.ts";
-import { type Draft, remove, type State } from "./state.ts";
+import { type Draft, patch, remove, type State } from "./state.ts";
+import { checksOf } from "./task-checks.ts";
 import { heldBy, holderFor } from "./task-claim.ts";
-import { changeTask, OPEN, type Priority, type Status, type Task, TASKS } from "./task.ts";
+import {
+  changeTask,
+  isAuthor,
+  isSelfchecked,
+  mustLand,
+  OPEN,
+  type Priority,
+  type Status,
+  type Task,
+  TASKS,
+} from "./task.ts";
 import { requireLine, sample } from "./text.ts";
 
 /** What `task set` may change. An empty `claimedBy` clears the claim. */
@@ -15,6 +27,8 @@ export interface TaskEdit {
   title?: string;
   body?: string;
   deps?: readonly string[];
+  check?: string;
+  owns?: string[];
   claimedBy?: string;
   evidence?: string;
   force?: string;
@@ -24,7 +38,7 @@ export interface TaskEdit {
 function closedGates(state: State, task: Task, status: Status, hasEvidence: boolean): Refusal[] {
   if (status !== "review" && status !== "done") return [];
   const { ref, role, id } = task;
-  const hasChecks = task.check !== null || (task.checkout !== "none" && policyOf(state).check !== null);
+  const needsSelfcheck = task.review || task.bug || task.branch !== null || checksOf(state, task).length > 0;
   const gates: Refusal[] = [];
   const close = (code: string, message: string, hint: string): void => {
     gates.push(new Refusal(code, message, hint, EXIT.gate));
@@ -32,24 +46,42 @@ function closedGates(state: State, task: Task, status: Status, hasEvidence: bool
   if (status === "done" && !hasEvidence) {
     close("no-evidence", `${ref} cannot be done without evidence`, 'Add: --evidence "what shows it"');
   }
-  if ((task.review || hasChecks) && task.selfcheck?.result !== "pass") {
+  if (needsSelfcheck && !isSelfchecked(task)) {
     close("no-selfcheck", `${ref} has not passed its self-check`, `Run: teamwork selfcheck ${role} ${id} --note NOTE`);
   }
   if (status === "done" && task.review && task.verdict?.result !== "pass") {
     const hint = `Someone else must run: teamwork review ${role} ${id} --by REVIEWER --result pass --evidence TEXT`;
     close("no-review", `${ref} has not passed review`, hint);
   }
-  if (status === "done" && task.land && task.branch !== null && task.mergeCommit === null) {
+  if (status === "done" && mustLand(task)) {
     close("not-landed", `the branch of ${ref} has not landed`, `Run: teamwork pr merge --pr ${ref}`);
   }
   return gates;
 }
 
-function statusFields(task: Task, status: Status): Partial<Task> {
-  const unblocked = task.status === "blocked" ? { attempts: 0 } : {};
-  const isReopened = status === "todo" || status === "doing";
-  const voided = isReopened ? { selfcheck: null, verdict: null, mergeCommit: null, skipped: false } : {};
-  return { status, ...unblocked, ...voided };
+/** What a task loses on its way to this status. Only a pause keeps its passes, and landed work starts a new branch. */
+export function statusFields(task: Task, status: Status): Partial<Task> {
+  const unblocked = task.status === "blocked" || task.status === "done" ? { attempts: 0 } : {};
+  const keepsPasses = OPEN.includes(task.status) && ["review", "blocked", "done"].includes(status);
+  const voided = keepsPasses ? {} : { selfcheck: null, verdict: null, reviewClaim: null, skipped: false };
+  const fresh = task.mergeCommit ? { mergeCommit: null, branch: null, worktree: null, pr: null, builtOn: [] } : {};
+  return { status, ...unblocked, ...voided, ...fresh };
+}
+
+function guardEdit({ actor }: Draft, task: Task, edit: TaskEdit, moves: boolean): void {
+  const changesGates = edit.check !== undefined || edit.owns !== undefined;
+  const rewords = edit.title !== undefined || edit.body !== undefined || edit.deps !== undefined;
+  if (rewords || changesGates) refuseLaunched(actor, "change what a task asks for");
+  if (moves && (edit.status === "dropped" || !OPEN.includes(task.status) || task.status === "blocked")) {
+    refuseLaunched(actor, "drop, reopen or unblock a task");
+  }
+  if ((moves || edit.claimedBy !== undefined) && task.claimedBy !== actor.name) {
+    refuseLaunched(actor, "move or take a task that it does not hold");
+  }
+  if (changesGates && actor.role !== "user" && (actor.role === task.role || isAuthor(task, actor))) {
+    const message = `${actor.name} cannot change the gates of its own role's work`;
+    throw new Refusal("not-allowed", message, "Someone else must, with --by.");
+  }
 }
 
 function holderFields(draft: Draft, task: Task, edit: TaskEdit): Partial<Task> {
@@ -64,14 +96,12 @@ function holderFields(draft: Draft, task: Task, edit: TaskEdit): Partial<Task> {
 /** Edits a task by hand. `review` and `done` are gated. */
 export function editTask(draft: Draft, task: Task, edit: TaskEdit): Task {
   const moves = edit.status !== undefined && edit.status !== task.status;
-  const rewords = edit.title !== undefined || edit.body !== undefined || edit.deps !== undefined;
-  if (rewords) refuseLaunched(draft.actor, "change what a task asks for");
-  if (moves && (edit.status === "dropped" || task.status === "blocked")) {
-    refuseLaunched(draft.actor, "drop or unblock a task");
-  }
+  guardEdit(draft, task, edit, moves);
+  const moved = moves ? statusFields(task, edit.status!) : {};
   const text = edit.evidence?.trim();
   const evidence = text ? [...task.evidence, { kind: "attested" as const, by: draft.actor.name, text }] : undefined;
-  for (const gate of moves ? closedGates(draft, task, edit.status!, (evidence ?? task.evidence).length > 0) : []) {
+  const hasEvidence = (evidence ?? task.evidence).length > 0;
+  for (const gate of moves ? closedGates(draft, { ...task, ...moved }, edit.status!, hasEvidence) : []) {
     refuseUnlessForced(draft, edit.force, task.ref, gate);
   }
   const title = edit.title === undefined ? undefined : requireLine(edit.title, "the title");
@@ -82,7 +112,9 @@ export function editTask(draft: Draft, task: Task, edit: TaskEdit): Task {
     priority: edit.priority,
     deps: edit.deps && resolveDependencies(draft, edit.deps, task.role),
     evidence,
-    ...(moves ? statusFields(task, edit.status!) : {}),
+    check: edit.check === undefined ? undefined : edit.check.trim() || null,
+    owns: edit.owns,
+    ...moved,
     ...holderFields(draft, task, edit),
   });
   if (edit.deps) refuseTaskCycles(draft, [task.ref]);
@@ -102,5 +134,7 @@ export function removeTask(draft: Draft, task: Task, force?: string): void {
     throw new Refusal("has-dependants", `${task.ref} is a dependency of ${sample(waiting)}`, hint);
   }
   const detail = `removed ${task.title}`;
-  draft.record({ action: "task.rm", target: task.ref, role: task.role, detail }, remove(TASKS, task.ref));
+  refuseWhileLanding(draft, task.ref);
+  const closed = task.pr && !task.mergeCommit ? [patch(PULL_REQUESTS, task.pr, { status: "closed" })] : [];
+  draft.record({ action: "task.rm", target: task.ref, role: task.role, detail }, remove(TASKS, task.ref), ...closed);
 }

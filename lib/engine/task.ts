@@ -1,4 +1,6 @@
 import type { Attested, Evidence } from "./evidence.ts";
+import { refuseWhileLanding } from "./landing-intent.ts";
+import { PULL_REQUESTS, type PullRequestStatus } from "./pull-request.ts";
 import { type Change, defined, type Draft, type Entry, type Kind, kind, patch } from "./state.ts";
 
 export const PRIORITIES = ["P0", "P1", "P2", "P3"] as const;
@@ -63,6 +65,8 @@ export interface Task {
   attempts: number;
   /** Why it last came back or is blocked. */
   feedback: string | null;
+  /** What each failed review found, oldest first. */
+  findings: string[];
   /** The author's final message, which dependants receive. */
   result: string;
   /** Closed without being worked on. It releases its dependants as any `done` task does. */
@@ -71,6 +75,14 @@ export interface Task {
   branch: string | null;
   base: string | null;
   worktree: string | null;
+  /** The commit of each prerequisite that its branch holds. */
+  builtOn: { task: string; commit: string }[];
+  /** What its branch needs before it is submitted again: newer commits merged in, or its history folded into one. */
+  repair: "merge" | "squash" | null;
+  /** How the submitted commit may weaken protected paths. A verdict has to accept them. */
+  flags: string[];
+  /** The landed task that this one undoes, and the status that it then gets. */
+  reverts: { task: string; status: "todo" | "dropped" } | null;
   pr: string | null;
   selfcheck: Judgement | null;
   verdict: Judgement | null;
@@ -99,12 +111,17 @@ export const NEW_TASK: Omit<Task, "ref" | "id" | "role" | "title" | "priority" |
   authors: [],
   attempts: 0,
   feedback: null,
+  findings: [],
   result: "",
   skipped: false,
   evidence: [],
   branch: null,
   base: null,
   worktree: null,
+  builtOn: [],
+  repair: null,
+  flags: [],
+  reverts: null,
   pr: null,
   selfcheck: null,
   verdict: null,
@@ -121,6 +138,50 @@ export function satisfies(until: Dependency["until"], status: string | null): bo
   return until === "started" && (status === "doing" || status === "selfcheck");
 }
 
+/** Whether the task is approved, and only its landing is left. */
+export function awaitsLanding(task: Task): boolean {
+  return task.status === "review" && (!task.review || task.verdict?.result === "pass");
+}
+
+/** Whether the task is submitted and needs a verdict. */
+export function awaitsVerdict(task: Task): boolean {
+  return task.status === "review" && !awaitsLanding(task);
+}
+
+/** Whether the task is done only once its branch is on the base. */
+export function mustLand(task: Task): boolean {
+  return task.land && task.branch !== null;
+}
+
+/** Whether the task has passed its self-check. With a branch, a pass that names no commit does not count. */
+export function isSelfchecked({ selfcheck, branch }: Task): boolean {
+  return selfcheck?.result === "pass" && (branch === null || selfcheck.commit !== null);
+}
+
+/** The commit that was submitted or approved, if the task has a branch and has come that far. */
+export function submittedCommit(task: Task): string | null {
+  return [task.verdict, task.selfcheck].find((judgement) => judgement?.result === "pass")?.commit ?? null;
+}
+
+/** Whether this agent ever held the task. Work held under a role's bare name counts for all of its agents. */
+export function isAuthor(task: Task, { name, role }: { name: string; role: string }): boolean {
+  return task.authors.includes(name) || task.authors.includes(role);
+}
+
+function pullRequestStatus(task: Task): PullRequestStatus {
+  if (task.mergeCommit !== null) return "merged";
+  if (task.status === "review") return awaitsLanding(task) ? "approved" : "open";
+  return OPEN.includes(task.status) ? "changes-requested" : "closed";
+}
+
+function pullRequestFollows(draft: Draft, task: Task): Change[] {
+  const status = pullRequestStatus(task);
+  if (task.pr === null || draft.get(PULL_REQUESTS, task.pr)?.status === status) return [];
+  const { verdict, mergeCommit } = task;
+  const fields = { status, reviewer: verdict?.by ?? null, mergeCommit, waiting: null, updated: draft.now };
+  return [patch(PULL_REQUESTS, task.pr, fields)];
+}
+
 /** Records a change to a task, with any other changes that belong to it, and returns the task as it now is. */
 export function changeTask(
   draft: Draft,
@@ -130,12 +191,17 @@ export function changeTask(
   ...others: Change[]
 ): Task {
   const changed = { ...defined(fields), updated: draft.now };
-  draft.record({ ...entry, target: task.ref, role: task.role }, patch(TASKS, task.ref, changed), ...others);
-  return { ...task, ...changed };
+  if (task.status === "review" && fields.status) refuseWhileLanding(draft, task.ref);
+  const next = { ...task, ...changed };
+  const changes = [patch(TASKS, task.ref, changed), ...pullRequestFollows(draft, next), ...others];
+  draft.record({ ...entry, target: task.ref, role: task.role }, ...changes);
+  return next;
 }
 
+export const SUMMARY_FIELDS = ["ref", "id", "role", "key", "title", "priority", "status", "claimedBy"] as const;
+
 /** What lists show of a task. */
-export type TaskSummary = Pick<Task, "ref" | "id" | "role" | "key" | "title" | "priority" | "status" | "claimedBy">;
+export type TaskSummary = Pick<Task, (typeof SUMMARY_FIELDS)[number]>;
 
 /** Reduces a task to what lists show. */
 export function summarise({ ref, id, role, key, title, priority, status, claimedBy }: Task): TaskSummary {

@@ -1,5 +1,5 @@
 import { laneOf } from "../../engine/roster.ts";
-import { STATUSES, summarise, TASKS } from "../../engine/task.ts";
+import { STATUSES, SUMMARY_FIELDS, TASKS } from "../../engine/task.ts";
 import { defineCommand } from "../_core/command.ts";
 import { choice, flag, limit, optional, text } from "../_core/fields.ts";
 import { omittedNote } from "../_core/lines.ts";
@@ -18,7 +18,7 @@ export default defineCommand({
   async run({ agent, all, status, limit }, context) {
     return (await context.team()).read((state) => {
       const filter = { role: all || agent === undefined ? undefined : laneOf(state, agent), status };
-      const tasks = state.list(TASKS, { ...filter, order: "priority", limit }).map(summarise);
+      const tasks = state.pick(TASKS, SUMMARY_FIELDS, { ...filter, order: "priority", limit });
       return { tasks, omitted: state.count(TASKS, filter) - tasks.length };
     });
   },

@@ -19,6 +19,8 @@ export default defineCommand({
     title: optional(text("The new title")),
     body: optional(text("The new details")),
     deps: optional(list("The tasks to wait for; an empty list clears them")),
+    check: optional(text("Its own check; an empty command removes it. Not for its authors to change")),
+    owns: optional(list("Globs of the only paths that it may change. Not for its authors to change")),
     claimedBy: optional(text("Who holds it; an empty name clears the claim")),
     evidence: optional(text("What shows that it is done")),
     force: force(),

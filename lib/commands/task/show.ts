@@ -55,6 +55,7 @@ export default defineCommand({
       row("spent", runs > 0 && `${plural(runs, "run")}, ${describeSpend(spend)}`),
       ...section("Details", task.body),
       ...section(task.status === "blocked" ? "Blocked" : "Came back", task.feedback),
+      ...section("Flags", task.status === "review" ? task.flags.join("\n") : null),
       ...judged("Self-check", task.selfcheck),
       ...judged("Review", task.verdict),
       ...section("Evidence", task.evidence.map(describeEvidence).join("\n")),

@@ -1,0 +1,11 @@
+import type { Git } from "./git.ts";
+import { withScratchIndex } from "./worktree-rescue.ts";
+
+/** A commit's tree with some files set to these blobs. */
+export function treeWith(git: Git, commit: string, blobs: ReadonlyMap<string, string>): Promise<string> {
+  const stdin = [...blobs].map(([path, blob]) => `100644 ${blob}\t${path}\0`).join("");
+  return withScratchIndex(git, commit, async (scratch) => {
+    await scratch.run(["update-index", "-z", "--index-info"], { stdin });
+    return scratch.run(["write-tree"]);
+  });
+}

@@ -1,0 +1,88 @@
+import { providedIn } from "../checks/provisions.ts";
+import type { Identity } from "../engine/actor.ts";
+import { type CommitText, conventionalSubject } from "../engine/commit-message.ts";
+import { type Policy, policyOf } from "../engine/policy.ts";
+import { blockTask, sendBack } from "../engine/task-return.ts";
+import { baseOf, requireTask } from "../engine/task-submit.ts";
+import type { Task } from "../engine/task.ts";
+import { checkoutStatus, isMerging, type LocalChange, stageChanges } from "../git/checkout.ts";
+import type { GitResult } from "../git/git.ts";
+import { exists } from "../platform/files.ts";
+import type { Team } from "../store/team.ts";
+import { gitOf, identityOf, styledMessage } from "./team-git.ts";
+
+const OUTPUT_CHARS = 4000;
+const TYPES: Readonly<Record<string, string>> = { tester: "test", "technical-writer": "docs", architect: "docs" };
+
+/** Commits what is staged as a role. The project's hooks and its signing apply. */
+export function commitStaged(
+  team: Team,
+  folder: string,
+  policy: Policy,
+  text: CommitText,
+  { attended, only = [] }: { attended: boolean; only?: readonly string[] },
+): Promise<GitResult> {
+  const args = ["-c", "maintenance.auto=false", "commit", "--quiet", "--cleanup=whitespace", "--file=-", "--", ...only];
+  const options = { stdin: styledMessage(policy, text), env: identityOf(team, policy, text.role), detached: !attended };
+  return gitOf(team, folder).attempt(args, options);
+}
+
+/** The end of what a failed commit printed. */
+export function commitOutput({ stdout, stderr }: GitResult): string {
+  return `${stdout}\n${stderr}`.trim().slice(-OUTPUT_CHARS).toWellFormed();
+}
+
+/** The changes less the files that the policy's `copy` and `setup` put into the worktree. */
+export function withoutProvided(worktree: string, changes: readonly LocalChange[]): LocalChange[] {
+  const isProvided = providedIn(worktree);
+  return changes.filter(({ path, code }) => code !== "??" || !isProvided(path));
+}
+
+function textOf({ ref, id, role, title, area, bug, claimedBy }: Task): CommitText {
+  const type = bug ? "fix" : TYPES[role] ?? "feat";
+  const fields = { Task: ref, Producers: claimedBy, Deliverable: title };
+  return { type, scope: (area || id).toLowerCase(), subject: conventionalSubject(title), fields, role };
+}
+
+/**
+ * Commits what an agent left in its task's worktree, which concludes any merge there, and returns the task. It is safe
+ * to repeat. A hook's rejection sends the task back, and any other failure blocks it. The edits are kept either way.
+ */
+export async function commitWork(team: Team, who: Identity, ref: string): Promise<Task> {
+  const { task, policy, base } = await team.read((state) => {
+    const task = requireTask(state, ref);
+    return { task, policy: policyOf(state), base: task.branch && baseOf(state, task) };
+  });
+  const { worktree, branch } = task;
+  const isWorking = (of: Task): boolean => of.status === "doing" || of.status === "selfcheck";
+  if (!worktree || !branch || !isWorking(task) || !exists(worktree)) return task;
+  const setBack = (reason: string, blames: boolean): Promise<Task> =>
+    team.write(who, (draft) => {
+      const current = requireTask(draft, ref);
+      if (!isWorking(current)) return current;
+      return blames
+        ? sendBack(draft, current, { action: "commit.reject", reason, costsAttempt: true })
+        : blockTask(draft, current, reason);
+    });
+
+  const git = gitOf(team, worktree);
+  const status = await checkoutStatus(git);
+  if (status.branch !== branch) {
+    return setBack(`${worktree} is no longer on the branch ${branch}. Bring the work back to that branch.`, true);
+  }
+  const folds = task.repair === "squash" && !isMerging(worktree);
+  const changes = withoutProvided(worktree, status.changes);
+  if (changes.length === 0 && !folds && !isMerging(worktree)) return task;
+  if (folds) await git.run(["reset", "--soft", await git.run(["merge-base", "HEAD", `refs/heads/${base}`])]);
+  const added = await stageChanges(git, changes);
+  const result = added.code === 0
+    ? await commitStaged(team, worktree, policy, textOf(task), { attended: false })
+    : added;
+  if (result.code === 0) return task;
+  if (added.code === 0 && !isMerging(worktree) && await git.ask(["diff", "--cached", "--quiet"]) !== undefined) {
+    return task;
+  }
+  // Git exits 1 for a hook that says no, and 128 for its own failures, such as signing.
+  if (result.code === 1) return setBack(`A hook of the project rejected the commit:\n${commitOutput(result)}`, true);
+  return setBack(`Git could not commit. The work is kept in ${worktree}.\n${commitOutput(result)}`, false);
+}

@@ -1,0 +1,103 @@
+import { SYSTEM } from "../engine/actor.ts";
+import { ARCHIVE, type ArchiveEntry, archiveLines } from "../engine/archive.ts";
+import { patch } from "../engine/state.ts";
+import { teamRecord } from "../engine/team.ts";
+import type { Replaceable } from "../git/checkout.ts";
+import { treeWith } from "../git/tree.ts";
+import { criticalSecrets } from "../inspect/privacy-rules.ts";
+import { exists, readText } from "../platform/files.ts";
+import type { Team } from "../store/team.ts";
+import { blockOf, withBlock } from "./managed-block.ts";
+import { blankDocument, DOCS, docsFolder, ownDocs } from "./team-docs.ts";
+import { gitOf } from "./team-git.ts";
+
+const ARCHIVE_FILE = `${DOCS}/Archive.md`;
+
+type Entry = Omit<ArchiveEntry, "id" | "status">;
+
+function codeSpan(text: string): string {
+  const longest = [...text.matchAll(/`+/g)].reduce((most, [run]) => Math.max(most, run.length), 0);
+  const [fence, space] = ["`".repeat(longest + 1), longest > 0 ? " " : ""];
+  return fence + space + text + space + fence;
+}
+
+/** Entries as Markdown. What agents wrote stays inert, and neither a secret nor the user's home folder is published. */
+function archiveText(team: Team, entries: readonly Entry[]): string {
+  const home = team.host.env.HOME ?? team.host.env.USERPROFILE ?? "";
+  const publishable = (text: string): string => {
+    if (criticalSecrets(ARCHIVE_FILE, text).length > 0) return "(withheld: it looks like a secret)";
+    return (home.length > 1 ? text.replaceAll(home, "~") : text).replace(/\p{Cc}/gu, " ");
+  };
+  const style = {
+    title: (text: string): string => publishable(text).replace(/[\\`*_[\]<]/g, "\\$&"),
+    text: (text: string): string => codeSpan(publishable(text)),
+  };
+  return entries.map((entry) => {
+    const [heading, ...list] = archiveLines(entry, style);
+    return `\n${heading}\n\n${list.join("\n")}\n`;
+  }).join("");
+}
+
+/** A file gives way if it loses nothing, or is one of `disposable`: those that set-up wrote and nobody touched. */
+export function losesNothing(disposable: readonly string[] = []): Replaceable {
+  return (path, local, incoming) =>
+    local === incoming || disposable.includes(path) || (path === ARCHIVE_FILE && incoming.startsWith(local));
+}
+
+/** The team's records on top of a merged commit. */
+export interface Records {
+  tree: string;
+  /** Whether the tree holds the entries. It does not where the project ignores the archive. */
+  archived: boolean;
+  /** The files from set-up that it takes in. */
+  disposable: string[];
+}
+
+/** The tree of `merged` with these entries appended to the archive, and with what set-up left uncommitted. */
+export async function recordsOn(
+  team: Team,
+  { from, merged }: { from: string; merged: string },
+  entries: readonly Entry[],
+): Promise<Records | undefined> {
+  const git = gitOf(team);
+  const textAt = async (path: string): Promise<string | undefined> => {
+    const { code, stdout } = await git.attempt(["cat-file", "blob", `${merged}:${path}`]);
+    return code === 0 ? stdout : undefined;
+  };
+  const [disposable, archive] = await Promise.all([ownDocs(team), textAt(ARCHIVE_FILE)]);
+  const archived = archive !== undefined || await git.ask(["check-ignore", "--quiet", ARCHIVE_FILE]) === undefined;
+  const blobs = new Map<string, string>();
+  const store = async (path: string, stdin: string): Promise<void> =>
+    void blobs.set(path, await git.run(["hash-object", "-w", "--stdin"], { stdin }));
+
+  if (disposable.length > 0) {
+    const rewritten = await git.paths(["diff-tree", "-r", "-z", "--name-only", from, merged]);
+    const hashes = (await git.run(["hash-object", "-w", "--", ...disposable])).split("\n");
+    for (const [index, path] of disposable.entries()) {
+      const block = blockOf(readText(`${team.project}/${path}`) ?? "");
+      if (!rewritten.includes(path)) blobs.set(path, hashes[index]);
+      else if (block !== undefined) await store(path, withBlock(await textAt(path) ?? "", block));
+    }
+  }
+  if (archived) {
+    await store(ARCHIVE_FILE, (archive ?? blankDocument(team.host, "Archive.md")) + archiveText(team, entries));
+  }
+  if (blobs.size === 0) return undefined;
+  return { tree: await treeWith(git, merged, blobs), archived, disposable };
+}
+
+/** Appends the pending entries to the archive file. Where landings commit that file, they wait for the next one. */
+export async function fileArchive(team: Team, { evenWithDocs = false } = {}): Promise<void> {
+  const { record, entries } = await team.write(SYSTEM, (draft) => {
+    const record = teamRecord(draft);
+    const entries = record.docs && record.git && !evenWithDocs ? [] : draft.list(ARCHIVE, { status: "pending" });
+    const filed = entries.map(({ id }) => patch(ARCHIVE, id, { status: "filed" }));
+    if (filed.length > 0) draft.record({ action: "archive.file", target: entries[0].task }, ...filed);
+    return { record, entries };
+  });
+  if (entries.length === 0) return;
+  const folder = docsFolder(team, record);
+  const heading = exists(`${folder}/Archive.md`) ? "" : blankDocument(team.host, "Archive.md");
+  Deno.mkdirSync(folder, { recursive: true });
+  Deno.writeTextFileSync(`${folder}/Archive.md`, heading + archiveText(team, entries), { append: true });
+}

@@ -1,0 +1,255 @@
+import { runChecks } from "../checks/run-checks.ts";
+import type { Identity } from "../engine/actor.ts";
+import type { Attested, Evidence, Executed } from "../engine/evidence.ts";
+import { refuseUnlessForced } from "../engine/override.ts";
+import { policyOf } from "../engine/policy.ts";
+import { finishedCommits, isBehind } from "../engine/prerequisites.ts";
+import { EXIT, Refusal } from "../engine/refusal.ts";
+import type { Draft } from "../engine/state.ts";
+import { checksOf, teamCheckOf } from "../engine/task-checks.ts";
+import { mustMerge, prerequisitesChanged } from "../engine/task-land.ts";
+import { MAX_ATTEMPTS, sendBack, type Setback } from "../engine/task-return.ts";
+import {
+  admitSelfcheck,
+  baseOf,
+  judgement,
+  openPullRequest,
+  passSelfcheck,
+  requireTask,
+} from "../engine/task-submit.ts";
+import { branchMoved } from "../engine/task-verdict.ts";
+import { mustLand, OPEN, type Task } from "../engine/task.ts";
+import { teamRecord } from "../engine/team.ts";
+import { hasRepro, type Repro, REPROS } from "../engine/test-records.ts";
+import { sample } from "../engine/text.ts";
+import { isAncestor } from "../git/branches.ts";
+import { forkPoint, mergeTree } from "../git/merge.ts";
+import { branchTip, requireBranch } from "../git/repository.ts";
+import type { Team } from "../store/team.ts";
+import { describeProblems, inspectChange, type Subject, subjectOf } from "./change-inspection.ts";
+import { describeRed, firstRed, redAt } from "./red-check.ts";
+import { gitOf } from "./team-git.ts";
+
+/** What an author hands in. */
+export interface Submission {
+  note: string;
+  /** What the author says it tested. With no check configured, the self-check rests on this. */
+  attested?: Omit<Attested, "kind" | "by">;
+  /** The author's own finding that the work is not ready. */
+  failed?: boolean;
+  /** Runs a defect's proof, where by hand it must be on record. */
+  provesRepro?: boolean;
+  force?: string;
+  signal?: AbortSignal;
+}
+
+/** What was read of the task when its self-check began. */
+interface Admitted {
+  task: Task;
+  commands: string[];
+  teamCheck: string | null;
+  /** Absent without a branch. */
+  subject?: Subject;
+  /** Where the checks of a task without a branch run: at this branch's tip, else in the task's folder. */
+  base: string | null;
+  repro?: Repro;
+  proofCommand: string | null;
+}
+
+/** What a self-check found. Without a setback it passed. */
+interface Findings {
+  commit: string | null;
+  runs: Executed[];
+  flags: string[];
+  builtOn: Task["builtOn"];
+  setback?: Setback;
+  /** The gates that `--force` is asked to pass. */
+  forced?: Refusal;
+}
+
+function admit(draft: Draft, ref: string, { attested, failed, provesRepro, force }: Submission): Admitted {
+  const task = admitSelfcheck(draft, requireTask(draft, ref), force);
+  const commands = checksOf(draft, task);
+  if (!failed && !attested?.text && commands.length === 0) {
+    throw new Refusal(
+      "no-test",
+      "no check is configured, so a pass needs --test",
+      "Say what you ran, and what it gave.",
+    );
+  }
+  const repro = draft.get(REPROS, ref);
+  const proofCommand = (repro?.post.kind === "executed" ? repro.post.command : task.check) ?? policyOf(draft).check;
+  const proves = provesRepro && task.branch !== null && proofCommand !== null;
+  if (task.bug && !failed && !provesRepro && !hasRepro(draft, ref)) {
+    const hint = `Prove it with: teamwork tests repro ${ref} --command COMMAND`;
+    refuseUnlessForced(
+      draft,
+      force,
+      ref,
+      new Refusal("no-repro", `the defect of ${ref} has no proof`, hint, EXIT.gate),
+    );
+  }
+  return {
+    task,
+    commands,
+    teamCheck: teamCheckOf(draft, task),
+    subject: task.branch === null ? undefined : subjectOf(draft, task),
+    base: task.checkout === "worktree" && teamRecord(draft).git ? baseOf(draft, task) : null,
+    repro,
+    proofCommand: proves ? proofCommand : null,
+  };
+}
+
+function failure(reason: string, fields?: Partial<Task>): Setback {
+  return { action: "selfcheck.fail", reason, costsAttempt: true, fields };
+}
+
+/** What the branch holds of its prerequisites, and a setback if it lacks a merge. Ignoring one costs an attempt. */
+async function checkMerges(
+  team: Team,
+  subject: Subject,
+  commit: string,
+): Promise<Pick<Findings, "builtOn" | "setback">> {
+  const { task, base, prerequisites } = subject;
+  const git = gitOf(team);
+  const held = new Map(task.builtOn.map((entry) => [entry.task, entry.commit]));
+  const missing: string[] = [];
+  for (const other of prerequisites.filter((other) => isBehind(task, other))) {
+    const commits = finishedCommits(other);
+    const found = (await Promise.all(commits.map((one) => isAncestor(git, one, commit)))).indexOf(true);
+    if (found < 0) missing.push(other.ref);
+    else held.set(other.ref, commits[found]);
+  }
+  const builtOn = prerequisites.flatMap(({ ref }) => held.has(ref) ? [{ task: ref, commit: held.get(ref)! }] : []);
+  const wasAsked = task.repair === "merge";
+  if (missing.length > 0) return { builtOn, setback: { ...prerequisitesChanged(missing), costsAttempt: wasAsked } };
+  const { conflicts } = wasAsked && task.land ? await mergeTree(git, `refs/heads/${base}`, commit) : { conflicts: [] };
+  if (conflicts.length === 0) return { builtOn };
+  const setback = mustMerge("selfcheck.fail", `It conflicts with ${base} in: ${sample(conflicts, 20)}`);
+  return { builtOn, setback: { ...setback, costsAttempt: await ignoredMerge(team, task, commit) } };
+}
+
+/** A branch that ends in a new merge did as it was asked, and the base has moved again since. */
+async function ignoredMerge(team: Team, task: Task, commit: string): Promise<boolean> {
+  return task.selfcheck?.commit === commit ||
+    !await gitOf(team).ask(["rev-parse", "--verify", "--quiet", `${commit}^2`]);
+}
+
+/** The gates that come before the checks. */
+async function inspectBranch(team: Team, subject: Subject, force?: string): Promise<Findings> {
+  const git = gitOf(team);
+  const commit = await branchTip(git, subject.task.branch!);
+  const nothing = { commit: commit ?? null, runs: [], flags: [], builtOn: subject.task.builtOn };
+  if (!commit) return { ...nothing, setback: { ...branchMoved(subject.task, commit), costsAttempt: true } };
+  const { builtOn, setback } = await checkMerges(team, subject, commit);
+  if (setback) return { ...nothing, setback };
+  const { problems, flags } = await inspectChange(git, { ...subject, task: { ...subject.task, builtOn } }, commit);
+  const found = { ...nothing, flags, builtOn };
+  if (problems.length === 0) return found;
+  const reason = describeProblems(problems);
+  if (force) return { ...found, forced: new Refusal("gate", reason, "Mend the change.", EXIT.gate) };
+  return {
+    ...found,
+    setback: failure(reason, problems.some(({ gate }) => gate === "secret") ? { repair: "squash" } : {}),
+  };
+}
+
+/** The base is checked only before the last attempt is spent, as a red check is not cached and may take minutes. */
+async function redSetback(team: Team, admitted: Admitted, red: Executed, signal?: AbortSignal): Promise<Setback> {
+  const { task, teamCheck, subject } = admitted;
+  const reason = `A check is red: ${await describeRed(team, red)}`;
+  if (!subject || red.command !== teamCheck) return failure(reason);
+  const isLast = task.attempts + 1 >= MAX_ATTEMPTS;
+  const isBaseRed = isLast && await redAt(team, red.command, `refs/heads/${subject.base}`, signal);
+  const note = isBaseRed ? `The team's check is red on ${subject.base} too, so this task may not be the cause.\n` : "";
+  return failure(note + reason, { repair: "merge" });
+}
+
+async function reproSetback(
+  team: Team,
+  who: Identity,
+  { task, subject, repro, proofCommand: command }: Admitted,
+  { commit, builtOn }: Findings,
+  signal?: AbortSignal,
+): Promise<Setback | undefined> {
+  if (!subject || !commit || !command) {
+    return repro
+      ? undefined
+      : failure(`The defect has no proof. Run: teamwork tests repro ${task.ref} --command COMMAND`);
+  }
+  if (repro?.post.kind === "executed" && repro.post.commit === commit) return undefined;
+  const preRev = await forkPoint(gitOf(team), commit, [
+    `refs/heads/${subject.base}`,
+    ...builtOn.map((on) => on.commit),
+  ]);
+  const { proveRepro } = await import("./repro.ts");
+  const { problem } = await proveRepro(team, who, task.ref, { command, preRev, postRev: commit, signal });
+  return problem === null ? undefined : failure(problem);
+}
+
+async function examine(team: Team, who: Identity, admitted: Admitted, submission: Submission): Promise<Findings> {
+  const { task, subject, commands, base } = admitted;
+  const { note, failed, force, provesRepro, signal } = submission;
+  const nothing = { commit: null, runs: [], flags: [], builtOn: [] };
+  if (failed) return { ...nothing, setback: { ...failure(note), costsAttempt: false } };
+  const found: Findings = subject ? await inspectBranch(team, subject, force) : nothing;
+  if (found.setback) return found;
+  const commit = found.commit ?? (base && commands.length > 0 ? await requireBranch(gitOf(team), base) : null);
+  const runs = await runChecks(team, { commands, signal, ...commit ? { commit } : { cwd: task.cwd ?? team.project } });
+  const red = firstRed(runs);
+  if (red) return { ...found, runs, setback: await redSetback(team, admitted, red, signal) };
+  return {
+    ...found,
+    runs,
+    setback: task.bug && provesRepro ? await reproSetback(team, who, admitted, found, signal) : undefined,
+  };
+}
+
+function conclude(draft: Draft, admitted: Admitted, findings: Findings, { note, attested, force }: Submission): Task {
+  const task = requireTask(draft, admitted.task.ref);
+  const terms = (of: Task, commands: string[]): string =>
+    JSON.stringify([of.status, of.claimedBy, of.branch, of.base, of.owns, of.deps, commands]);
+  if (terms(task, checksOf(draft, task)) !== terms(admitted.task, admitted.commands)) {
+    const hint = `See how it stands with: teamwork task show ${task.ref}`;
+    throw new Refusal("task-changed", `${task.ref} changed while its checks ran`, hint);
+  }
+  const { commit, runs, setback, forced } = findings;
+  const evidence: Evidence[] = [
+    ...runs,
+    ...attested ? [{ kind: "attested" as const, by: draft.actor.name, ...attested }] : [],
+  ];
+  const selfcheck = judgement(draft, setback ? "fail" : "pass", { commit, note, evidence });
+  if (setback) return sendBack(draft, task, { ...setback, fields: { ...setback.fields, selfcheck } });
+  if (forced) refuseUnlessForced(draft, force, task.ref, forced);
+  return passSelfcheck(draft, task, selfcheck, findings);
+}
+
+/** Holds a task's branch tip to the gates and runs its checks there. A failure shows in the task that is returned. */
+export async function selfCheck(team: Team, who: Identity, ref: string, submission: Submission): Promise<Task> {
+  const admitted = await team.write(who, (draft) => admit(draft, ref, submission));
+  const findings = await examine(team, who, admitted, submission);
+  return team.write(who, (draft) => conclude(draft, admitted, findings, submission));
+}
+
+/** Self-checks an agent's finished work and opens its PR. It is safe to repeat. */
+export async function submit(
+  team: Team,
+  who: Identity,
+  ref: string,
+  { note, signal }: { note: string; signal?: AbortSignal },
+): Promise<Task> {
+  const { task: before, hasChecks } = await team.read((state) => {
+    const task = requireTask(state, ref);
+    return { task, hasChecks: checksOf(state, task).length > 0 };
+  });
+  if (!OPEN.includes(before.status) || before.status === "blocked") return before;
+  const attested = hasChecks ? undefined : { text: "its author finished; no check is configured" };
+  const task = before.status === "review"
+    ? before
+    : await selfCheck(team, who, ref, { note, attested, provesRepro: true, signal });
+  if (task.status !== "review" || !mustLand(task) || task.pr !== null) return task;
+  return team.write(who, (draft) => {
+    const current = requireTask(draft, ref);
+    return current.status === "review" ? openPullRequest(draft, current) : current;
+  });
+}
