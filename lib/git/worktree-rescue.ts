@@ -1,22 +1,35 @@
+import { identityVariables } from "../engine/commit-identity.ts";
 import { sample } from "../engine/text.ts";
 import { removeTree } from "../platform/file-tree.ts";
 import { exists } from "../platform/files.ts";
-import { Git } from "./git.ts";
-import { commitTree, SCRATCH } from "./merge.ts";
+import { Git, type GitOptions, type GitResult } from "./git.ts";
 import { type Gitlink, gitlinks, submodulePaths } from "./worktree-submodules.ts";
-import { gitAt } from "./worktree.ts";
+import { configured, gitAt } from "./worktree.ts";
 
 /** Says whether a path in a worktree was put there by the engine, and so is nobody's work. */
 export type IsProvided = (path: string) => boolean;
 
+/** Makes a commit that is on no branch and never lands. */
+export function scratchCommit(git: Git, tree: string, parents: readonly string[], message: string): Promise<string> {
+  const args = ["commit-tree", "--no-gpg-sign", tree, ...parents.flatMap((parent) => ["-p", parent]), "-m", message];
+  return git.run(args, { env: identityVariables({ name: "Teamwork", email: "teamwork@localhost" }) });
+}
+
+class IndexGit extends Git {
+  constructor({ cwd, env }: Git, readonly index: string) {
+    super(cwd, env);
+  }
+
+  override attempt(args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
+    return super.attempt(args, { ...options, env: { ...options.env, GIT_INDEX_FILE: this.index } });
+  }
+}
+
 /** Runs `action` with a git whose index starts as `commit` and is thrown away afterwards. */
 export async function withScratchIndex<T>(git: Git, commit: string, action: (git: Git) => Promise<T>): Promise<T> {
   const folder = Deno.makeTempDirSync({ prefix: "teamwork-index-" });
-  const scratch = new class extends Git {
-    override attempt(...[args, options]: Parameters<Git["attempt"]>): ReturnType<Git["attempt"]> {
-      return super.attempt(args, { ...options, env: { ...options?.env, GIT_INDEX_FILE: `${folder}/index` } });
-    }
-  }(git.cwd, git.env);
+  // A split index would leave its shared part in the repository.
+  const scratch = new IndexGit(configured(git, { "core.splitIndex": "false" }), `${folder}/index`);
   try {
     await scratch.run(["read-tree", commit]);
     return await action(scratch);
@@ -84,11 +97,11 @@ async function rescueInto(home: Git, git: Git, ref: string, isProvided: IsProvid
   const head = await git.run(["rev-parse", "HEAD"]);
   // An index with conflicts has no tree.
   const staged = await git.ask(["write-tree"]);
-  const index = staged && await commitTree(git, { tree: staged, parents: [head], message: "staged files\n" }, SCRATCH);
+  const index = staged && await scratchCommit(git, staged, [head], "staged files");
   const tips = isNested ? await git.run(["rev-list", "--no-walk", "--all"]) : "";
   const parents = [...new Set([head, index ?? "", ...tips.split("\n")])].filter(Boolean);
   const { tree, nested } = await withScratchIndex(git, staged ?? head, (scratch) => snapshot(scratch, isProvided));
-  const commit = await commitTree(git, { tree, parents, message: `rescued from ${git.cwd}\n` }, SCRATCH);
+  const commit = await scratchCommit(git, tree, parents, `rescued from ${git.cwd}`);
   if (isNested) await home.run(["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--", git.cwd, commit]);
   await home.run(["update-ref", ref, commit, ""]);
   const refs = [ref];

@@ -11,9 +11,9 @@ import { TEST_FILES } from "../engine/test-files.ts";
 import type { Repro } from "../engine/test-records.ts";
 import { isAncestor } from "../git/branches.ts";
 import type { Git } from "../git/git.ts";
-import { commitTree, forkPoint, SCRATCH } from "../git/merge.ts";
+import { forkPoint } from "../git/merge.ts";
 import { requireBranch } from "../git/repository.ts";
-import { withScratchIndex } from "../git/worktree-rescue.ts";
+import { scratchCommit, withScratchIndex } from "../git/worktree-rescue.ts";
 import { gitAt, requireCommit } from "../git/worktree.ts";
 import type { Team } from "../store/team.ts";
 import { callersGit } from "./fingerprint.ts";
@@ -45,7 +45,7 @@ async function withTestsOfFix(git: Git, { preRev, postRev }: Revisions, command:
     await scratch.run(["update-index", "-z", "--index-info"], { stdin });
     return scratch.run(["write-tree"]);
   });
-  return commitTree(git, { tree, parents: [preRev], message: `the tests of ${postRev} on the old code\n` }, SCRATCH);
+  return scratchCommit(git, tree, [preRev], `the tests of ${postRev} on the old code`);
 }
 
 /** The proof to run. The fix defaults to the task's branch or landing, and the old code to where that started. */
