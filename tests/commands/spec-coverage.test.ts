@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { route } from "../../lib/cli/route.ts";
 import { isCommandPath, loadCommand } from "../../lib/commands/_core/catalog.ts";
 import { spelling } from "../../lib/commands/_core/command.ts";
-import { factsOf } from "../../lib/commands/_core/fields.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 // What users of the Python tool can type. `ARG` is positional, `--flag` takes no value, `--option=` takes one,
@@ -106,7 +105,7 @@ function gapIn(command, promise) {
   const [, option, form, values] = /^(--[a-z-]+)([=*]?)(.*)$/.exec(promise);
   const name = Object.keys(command.input).find((name) => spelling(command, name) === option);
   if (!name) return `lacks ${option}`;
-  const { type, choices } = factsOf(command.input[name]);
+  const { type, choices } = command.input[name];
   if ((type === "flag") !== (form === "")) return `${option} must take ${form ? "a" : "no"} value`;
   if (form === "*" && type !== "repeated") return `${option} must be repeatable`;
   const missing = type === "choice" && values.split(",").find((value) => value && !choices.includes(value));

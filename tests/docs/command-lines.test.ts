@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import MarkdownIt from "markdown-it";
 import { relative, resolve } from "pathe";
-import { commonOptions } from "../../lib/cli/cli.ts";
+import { withCommonOptions } from "../../lib/cli/common-options.ts";
 import { parseInput } from "../../lib/cli/parse.ts";
 import { hasOption, route } from "../../lib/cli/route.ts";
 import { commandPaths, isCommandPath, loadCommand } from "../../lib/commands/_core/catalog.ts";
-import { spelling, validateInput } from "../../lib/commands/_core/command.ts";
+import { spelling } from "../../lib/commands/_core/command.ts";
 import { filesUnder } from "../support/files.ts";
 
 const ROOT = resolve(import.meta.dirname, "../..");
@@ -35,18 +35,16 @@ async function check(typed, isMention) {
     assert.ok(!unknown && (isSynopsis || path === "" || hasOption(words, "--help", "-h")), "no such command");
     return;
   }
-  const command = await loadCommand(path);
-  const extended = { ...command, input: { ...commonOptions(), ...command.input } };
+  const command = withCommonOptions(await loadCommand(path));
   if (isSynopsis || hasOption(words, "--help", "-h")) {
-    const known = ["--help", ...Object.keys(extended.input).map((name) => spelling(extended, name))];
+    const known = ["--help", ...Object.keys(command.input).map((name) => spelling(command, name))];
     for (const word of words.slice(0, words.includes("--") ? words.indexOf("--") : undefined)) {
       const option = /^\[?(--[a-z][a-z-]*)/.exec(word)?.[1];
       assert.ok(!option || known.includes(option), `no option ${option}`);
     }
     return;
   }
-  const given = Object.entries(await parseInput(path, extended, words));
-  validateInput(path, command, Object.fromEntries(given.filter(([name]) => name in command.input)));
+  await parseInput(path, command, words);
 }
 
 async function problemsIn(script, isMention = false) {
