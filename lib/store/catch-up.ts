@@ -53,7 +53,7 @@ export async function replay(
   range: ScanRange,
 ): Promise<[Scan, IndexWriter]> {
   const attempt = async (to: number): Promise<[Scan, IndexWriter, number]> => {
-    database.exec("BEGIN");
+    database.begin();
     const writer = new IndexWriter(database);
     let applied = range.from.n;
     const scan = await scanLedger(

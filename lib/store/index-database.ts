@@ -100,6 +100,11 @@ export class IndexDatabase implements Disposable {
     guarded(() => removeFiles(path));
   }
 
+  /** Starts a transaction. The larger cache is taken only as it is needed, which is in a bulk write. */
+  begin(): void {
+    this.exec("PRAGMA cache_size = -32000; BEGIN");
+  }
+
   meta(): IndexMeta {
     const meta = this.row<IndexMeta & { version: number }>("SELECT * FROM meta");
     if (meta?.version !== VERSION) throw new IndexError("the index is of another version");

@@ -6,7 +6,7 @@ import type { IndexDatabase } from "./index-database.ts";
 import { IndexState } from "./index-state.ts";
 import type { IndexWriter } from "./index-writer.ts";
 import type { Head } from "./ledger-file.ts";
-import { changesText, seal } from "./ledger-record.ts";
+import { seal, storedChanges } from "./ledger-record.ts";
 
 const DETAIL_LIMIT = 400;
 const PIECE_CHARACTERS = 1 << 18;
@@ -36,10 +36,10 @@ export class IndexDraft extends IndexState implements Draft {
       detail: cut(collapse(detail.slice(0, DETAIL_LIMIT * 16)), DETAIL_LIMIT).toWellFormed(),
       rev: rev.toWellFormed(),
     };
-    const text = changesText(changes);
-    this.#records.push({ event, changes: text });
+    const stored = storedChanges(changes);
+    this.#records.push({ event, changes: stored.text });
     // The index gets what a replay would read, so that a rebuild changes no answer, not even the order of keys.
-    this.writer.apply(event, JSON.parse(text));
+    this.writer.apply(event, stored.changes);
   }
 
   /** Chains the records into the text to append, in pieces, and gives the head that it leads to. */

@@ -16,11 +16,7 @@ export class IndexState implements State {
   ) {}
 
   get<T>(kind: Kind<T>, id: string): T | undefined {
-    const row = this.database.row<{ json: string }>(
-      "SELECT json FROM records WHERE kind = ? AND id = ?",
-      kind.name,
-      id,
-    );
+    const row = this.writer.row(kind.name, id);
     return row && { ...kind.defaults, ...this.database.parse<T>(row.json) };
   }
 
@@ -60,6 +56,7 @@ export class IndexState implements State {
   }
 
   events(filter: EventFilter = {}): Event[] {
+    this.writer.flush();
     const [where, ...values] = conditions([
       ["n > ?", filter.after],
       ["target = ?", filter.target],

@@ -1,13 +1,23 @@
 import type { Change, Event, Fields } from "../engine/state.ts";
 import { type Dependency, satisfies, TASKS } from "../engine/task.ts";
-import type { IndexDatabase } from "./index-database.ts";
+import type { IndexDatabase, Value } from "./index-database.ts";
 import { followSearch } from "./search.ts";
 
 interface Row {
   seq: number;
-  waiting: number | null;
   json: string;
 }
+
+const COLUMNS = "role, status, key, task, agent, title, priority, json, waiting";
+// With OR FAIL, SQLite keeps no journal of its own for each statement. Any failure discards the whole index anyway.
+const INSERT_RECORD = `INSERT OR FAIL INTO records(${COLUMNS}, kind, id) VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
+const UPDATE_RECORD =
+  `UPDATE OR FAIL records SET (${COLUMNS}) = (?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, waiting)) WHERE seq = ?`;
+const EVENT_COLUMNS = 8;
+const EVENT_BATCH = 50;
+const INSERT_EVENT = "INSERT OR FAIL INTO events VALUES(?, ?, ?, ?, ?, ?, ?, ?)";
+const INSERT_EVENT_BATCH = INSERT_EVENT + ", (?, ?, ?, ?, ?, ?, ?, ?)".repeat(EVENT_BATCH - 1);
+const ROWS_KEPT = 256;
 
 /** The records of one kind that share a role and a status. */
 export interface Group {
@@ -35,15 +45,33 @@ export class IndexWriter {
   readonly #counts = new Map<string, { group: string[]; delta: number }>();
   readonly #numbers = new Map<string, number>();
 
+  #events: Value[] = [];
+  /** Recently read rows, by kind and id: each step of a bulk write asks for the same team, role and actor. */
+  readonly #rows = new Map<string, Map<string, Row | null>>();
+
   constructor(database: IndexDatabase) {
     this.#database = database;
   }
 
   apply(event: Event, changes: readonly Change[], n = event.n): void {
     const { ts, action, actor, role, target, detail, rev } = event;
-    const words = [ts, action, actor, role, target, detail, rev].map((word) => text(word) ?? "");
-    this.#database.run("INSERT INTO events VALUES(?, ?, ?, ?, ?, ?, ?, ?)", n, ...words);
+    this.#events.push(n);
+    for (const word of [ts, action, actor, role, target, detail, rev]) this.#events.push(text(word) ?? "");
+    if (this.#events.length === EVENT_BATCH * EVENT_COLUMNS) this.#writeEvents(INSERT_EVENT_BATCH, this.#events.length);
     for (const change of changes) this.#change(change);
+  }
+
+  /** The stored row of a record, if there is one. */
+  row(kind: string, id: string): Row | undefined {
+    let rows = this.#rows.get(kind);
+    if (!rows || rows.size >= ROWS_KEPT) this.#rows.set(kind, rows = new Map());
+    if (!rows.has(id)) {
+      rows.set(
+        id,
+        this.#database.row<Row>("SELECT seq, json FROM records WHERE kind = ? AND id = ?", kind, id) ?? null,
+      );
+    }
+    return rows.get(id) ?? undefined;
   }
 
   /** The highest number that an id with this prefix ever had. */
@@ -57,8 +85,9 @@ export class IndexWriter {
     return last;
   }
 
-  /** Writes out what was held back. Call it before reading counts and before committing. */
+  /** Writes out what was held back. Call it before reading counts or events, and before committing. */
   flush(): void {
+    this.#writeEvents(INSERT_EVENT, EVENT_COLUMNS);
     for (const { group, delta } of this.#counts.values()) {
       const sql = "INSERT INTO counts VALUES(?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET n = n + excluded.n";
       if (delta !== 0) this.#database.run(sql, ...group, delta);
@@ -68,28 +97,35 @@ export class IndexWriter {
     this.#numbers.clear();
   }
 
+  #writeEvents(sql: string, width: number): void {
+    for (let at = 0; at < this.#events.length; at += width) {
+      this.#database.run(sql, ...this.#events.slice(at, at + width));
+    }
+    this.#events = [];
+  }
+
+  /** Notes the number in a new record's id, and tells whether it is higher than any before it. */
+  #takesNewNumber(kind: string, id: string): boolean {
+    const [, prefix, number] = /^(.+)-(\d{1,15})$/.exec(id) ?? [];
+    if (!prefix || Number(number) <= this.lastNumber(kind, prefix)) return false;
+    this.#numbers.set(`${kind} ${prefix}`, Number(number));
+    return true;
+  }
+
   #change(change: Change): void {
-    const { kind, id } = change;
-    const row = this.#database.row<Row>("SELECT seq, waiting, json FROM records WHERE kind = ? AND id = ?", kind, id);
-    if (!row && change.op !== "put") return;
+    const { kind, id, op } = change;
+    const row = op === "put" && this.#takesNewNumber(kind, id) ? undefined : this.row(kind, id);
+    if (!row && op !== "put") return;
+    this.#rows.get(kind)?.delete(id);
     const before = row && this.#database.parse<Fields>(row.json);
-    const after = change.op === "delete"
-      ? undefined
-      : change.op === "put"
-      ? change.value
-      : { ...before, ...change.value };
-    const waiting = kind === TASKS.name ? this.#followTask(id, before, after, row?.waiting ?? 0) : null;
+    const after = op === "delete" ? undefined : op === "put" ? change.value : { ...before, ...change.value };
+    const waiting = kind === TASKS.name ? this.#followTask(id, before, after) : null;
     followSearch(this.#database, kind, id, after);
     if (before) this.#count(kind, id, before, -1);
     if (!after) return this.#database.run("DELETE FROM records WHERE seq = ?", row!.seq);
     this.#count(kind, id, after, 1);
-    const [, prefix, number] = (!row && /^(.+)-(\d{1,15})$/.exec(id)) || [];
-    if (prefix) this.#numbers.set(`${kind} ${prefix}`, Math.max(this.lastNumber(kind, prefix), Number(number)));
     this.#database.run(
-      "REPLACE INTO records VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-      row?.seq ?? null,
-      kind,
-      id,
+      row ? UPDATE_RECORD : INSERT_RECORD,
       text(after.role) ?? "",
       text(after.status) ?? "",
       text(after.key),
@@ -97,8 +133,9 @@ export class IndexWriter {
       text(after.agent ?? after.claimedBy),
       text(after.title)?.toLowerCase() ?? null,
       text(after.priority) ?? "",
-      waiting,
       JSON.stringify(after),
+      waiting,
+      ...row ? [row.seq] : [kind, id],
     );
   }
 
@@ -113,8 +150,8 @@ export class IndexWriter {
     if (!count || role !== group[1]) this.touched.set(`${key}\n${role}`, { kind, role, status: group[2] });
   }
 
-  /** Tells a task's dependants of its new status, and returns how many of its own dependencies are unmet. */
-  #followTask(ref: string, before: Fields | undefined, after: Fields | undefined, waiting: number): number {
+  /** Tells a task's dependants of its new status, and counts its own unmet dependencies if those have changed. */
+  #followTask(ref: string, before: Fields | undefined, after: Fields | undefined): number | null {
     const database = this.#database;
     for (const until of ["done", "review", "started"] as const) {
       const delta = Number(satisfies(until, text(before?.status))) - Number(satisfies(until, text(after?.status)));
@@ -123,7 +160,7 @@ export class IndexWriter {
       const sql = `UPDATE records SET waiting = waiting + ? WHERE kind = 'task' AND id IN (${dependants})`;
       database.run(sql, delta, ref, until);
     }
-    if (before?.deps === after?.deps) return waiting;
+    if (before && before.deps === after?.deps) return null;
     for (const dep of dependenciesOf(before)) {
       database.run("DELETE FROM edges WHERE target = ? AND task = ?", dep.task, ref);
     }

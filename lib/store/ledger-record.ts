@@ -11,36 +11,39 @@ export interface LedgerRecord extends Event {
   more?: true;
 }
 
-/** JSON with sorted keys and no spaces: the text that the digest covers. `check` sees every number and object. */
-export function canonicalJson(value: unknown, check?: (value: number | object, key: string) => void, key = ""): string {
-  if (typeof value === "string") return JSON.stringify(value.toWellFormed());
-  if (value === null || value === undefined) return "null";
-  if (typeof value === "boolean") return String(value);
-  check?.(value, key);
-  if (typeof value !== "object") return JSON.stringify(value);
-  if (Array.isArray(value)) return `[${Array.from(value, (item) => canonicalJson(item, check, key)).join(",")}]`;
-  let members = "";
+/** JSON with sorted keys and no spaces: the text that the digest covers. */
+export function canonicalJson(value: unknown): string {
+  if (value === null || typeof value !== "object") return JSON.stringify(value);
+  if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
+  const members = Object.keys(value).sort().filter((key) => (value as Fields)[key] !== undefined);
+  return `{${members.map((key) => `${JSON.stringify(key)}:${canonicalJson((value as Fields)[key])}`).join(",")}}`;
+}
+
+/** A copy with sorted keys. Fractions are refused: languages print them differently, and so would hash them. */
+function storable(value: unknown, key: string): unknown {
+  if (typeof value === "string") return value.toWellFormed();
+  if (value === null || value === undefined) return null;
+  if (typeof value === "boolean" || Number.isSafeInteger(value)) return value;
+  if (Array.isArray(value)) return value.map((item) => storable(item, key));
+  const isPlain = typeof value === "object" && (Object.getPrototypeOf(value) ?? Object.prototype) === Object.prototype;
+  if (!isPlain || Object.hasOwn(value, "__proto__")) {
+    const hint = "The ledger holds text, whole numbers, booleans, null, lists and plain objects. Nothing was changed.";
+    throw new Refusal("not-storable", `"${key}" cannot be stored as ${String(value)}`, hint);
+  }
+  const copy: Fields = {};
   for (const name of Object.keys(value).sort()) {
     const member = (value as Fields)[name];
-    if (member !== undefined) {
-      members += `${members && ","}${JSON.stringify(name)}:${canonicalJson(member, check, name)}`;
-    }
+    if (member !== undefined) copy[name.toWellFormed()] = storable(member, name);
   }
-  return `{${members}}`;
+  return copy;
 }
 
-/** Languages print fractions differently, which would make the digest depend on who verifies it. */
-function refuseUnstorable(value: number | object, key: string): void {
-  const isPlain = typeof value === "object" &&
-    (Array.isArray(value) || (value.constructor?.name ?? "Object") === "Object");
-  if (isPlain || Number.isSafeInteger(value)) return;
-  const hint = "The ledger holds text, whole numbers, booleans, null, lists and plain objects. Nothing was changed.";
-  throw new Refusal("not-storable", `"${key}" cannot be stored as ${String(value)}`, hint);
-}
-
-/** The canonical text of a record's changes, or a refusal if they hold what the ledger cannot. */
-export function changesText(changes: readonly Change[]): string {
-  return canonicalJson(changes, refuseUnstorable);
+/** A record's changes as a replay will read them, and their canonical text; or a refusal if they cannot be stored. */
+export function storedChanges(given: readonly Change[]): { changes: Change[]; text: string } {
+  const changes = storable(given, "changes") as Change[];
+  const text = JSON.stringify(changes);
+  // JavaScript puts keys that are numbers first, in an order of its own.
+  return { changes, text: /\{"\d+":/.test(text) ? canonicalJson(changes) : text };
 }
 
 /** The frozen digest: SHA-256 of the previous hash followed by the record, less its own hash. */

@@ -86,7 +86,7 @@ export function readTransaction<T>(store: Store, strict: boolean, query: (state:
 /** Runs a rule and commits what it records, all or nothing. The caller holds the team's lock. */
 export function writeTransaction<T>(store: Store, who: Identity, rule: (draft: Draft) => T): Promise<T> {
   return withIndex(store, { strict: false, writes: true }, async (database, before) => {
-    database.exec("BEGIN");
+    database.begin();
     const writer = new IndexWriter(database);
     const draft = new IndexDraft(database, writer, before, store.host.now().toISOString(), who);
     const result = rule(draft);
