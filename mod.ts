@@ -3,10 +3,10 @@
  *
  * @module
  */
-import type * as z from "zod/mini";
 import { callCommand, SILENT } from "./lib/commands/_core/call.ts";
 import type { CommandPath } from "./lib/commands/_core/catalog.ts";
 import { createContext, type Io } from "./lib/commands/_core/command.ts";
+import type { Given } from "./lib/commands/_core/fields.ts";
 import type { COMMANDS } from "./lib/commands/_registry.ts";
 import type { Env } from "./lib/platform/host.ts";
 
@@ -16,7 +16,7 @@ export type { CommandPath };
 type Declared<P extends CommandPath> = Awaited<ReturnType<(typeof COMMANDS)[P]>>["default"];
 
 /** What a command takes. */
-export type CommandInput<P extends CommandPath> = z.input<z.ZodMiniObject<Declared<P>["input"]>>;
+export type CommandInput<P extends CommandPath> = Given<Declared<P>["input"]>;
 
 /** What a command returns: the value that `--json` prints. */
 export type CommandResult<P extends CommandPath> = Awaited<ReturnType<Declared<P>["run"]>>;

@@ -1,70 +1,79 @@
 // Bundles the program into a self-contained folder: `deno task build [FOLDER]`.
-import * as esbuild from "esbuild";
-import { resolve } from "pathe";
+import { dirname, resolve } from "pathe";
+import { build as bundle, type ChunkingContext, type Plugin } from "rolldown";
 
 const ROOT = resolve(import.meta.dirname!, "..");
 
-/** Libraries small and common enough to be in the entry file. Any other is a file of its own, loaded on first use. */
-const INLINED = /^(zod|pathe|@stricli\/core)(\/|$)/;
-
-const COMMON: esbuild.BuildOptions = {
-  absWorkingDir: ROOT,
-  bundle: true,
-  format: "esm",
-  platform: "node",
-  target: "esnext",
-  minify: true,
-  legalComments: "external",
-  logLevel: "warning",
+/** Gives `import … with { type: "text" }` the file's text. */
+const textImports: Plugin = {
+  name: "text-imports",
+  transform: {
+    filter: { code: /with \{ type: "text" \}/ },
+    handler: (code) => code.replace(/(from "[^"]+)" with \{ type: "text" \}/g, '$1?text"'),
+  },
+  resolveId: { filter: { id: /\?text$/ }, handler: (path, importer) => resolve(dirname(importer!), path) },
+  load: {
+    filter: { id: /\?text$/ },
+    handler: (path) => ({ code: Deno.readTextFileSync(path.replace(/\?text$/, "")), moduleType: "text" }),
+  },
 };
 
-function vendorName(specifier: string): string {
-  return specifier.replace(/\W+/g, "-").replace(/^-/, "");
+/**
+ * Deno reads every file that a literal `import()` names before it starts, so the names are hidden from it. A hidden
+ * file takes read permission, though: the record commands stay in view, so that they need none outside the project.
+ */
+const lazyImports: Plugin = {
+  name: "lazy-imports",
+  generateBundle(_options, files): void {
+    for (const file of Object.values(files)) {
+      if (file.type !== "chunk") continue;
+      file.code = file.code.replace(/\bimport\((["`]\.\/(?!(?:parts\/)?records-)[^"`]+["`])\)/g, "import(String($1))");
+    }
+  },
+};
+
+/** The commands that agents run most. They load with the entry. */
+const HOT = /lib\/commands\/task\/(add|next|list|show)\.ts$/;
+
+/** What makes a command more than a record command: it starts processes, or needs a large library. */
+const HEAVY = /lib\/platform\/process\.ts$|lib\/workflow\/skill-embedded\.ts$|node_modules\/(?!\.deno|pathe)/;
+
+function isRecordCommand(id: string, graph: ChunkingContext): boolean {
+  if (!/lib\/commands\/[^_]+\.ts$/.test(id)) return false;
+  const reached = new Set([id]);
+  for (const module of reached) graph.getModuleInfo(module)?.importedIds.forEach((next) => reached.add(next));
+  return ![...reached].some((module) => HEAVY.test(module));
 }
 
-/** Replaces each heavy import with a module that awaits it, which esbuild runs only when an importer is first used. */
-function deferHeavyImports(vendored: Set<string>): esbuild.Plugin {
-  return {
-    name: "defer-heavy-imports",
-    setup(build): void {
-      build.onResolve({ filter: /^[^./]/ }, ({ path, namespace, kind, importer }) => {
-        if (kind === "entry-point" || INLINED.test(path) || importer.includes("node_modules")) return undefined;
-        const isCheap = path === "node:sqlite" || (path.startsWith("node:") && kind === "dynamic-import");
-        return isCheap || namespace === "deferred" ? { path, external: true } : { path, namespace: "deferred" };
-      });
-      build.onResolve({ filter: /^\./, namespace: "deferred" }, ({ path }) => ({ path, external: true }));
-      build.onLoad({ filter: /./, namespace: "deferred" }, async ({ path }) => {
-        if (!path.startsWith("node:")) vendored.add(path);
-        const target = path.startsWith("node:") ? path : `./vendor/${vendorName(path)}.js`;
-        const names = Object.keys(await import(path)).filter((name) => /^\w+$/.test(name));
-        const exports = names.map((name, i) =>
-          `const _${i} = /*@__PURE__*/ pick("${name}"); export { _${i} as ${name} };`
-        );
-        const pick = "const pick = (name) => name in library ? library[name] : library.default[name];";
-        return { contents: [`const library = await import("${target}");`, pick, ...exports].join("\n") };
-      });
-    },
-  };
-}
-
-/** Builds into a folder, whose entry is `teamwork.js`. */
+/** Builds into a folder, whose entry is `teamwork.js`. Each command loads only the files that it needs. */
 export async function build(folder: string): Promise<void> {
-  const vendored = new Set<string>();
-  await Deno.remove(`${folder}/vendor`, { recursive: true }).catch(() => {});
-  await esbuild.build({
-    ...COMMON,
-    entryPoints: { teamwork: "./main.ts" },
-    outdir: folder,
-    define: { BUNDLED: "true" },
-    plugins: [deferHeavyImports(vendored)],
+  await Deno.remove(`${folder}/parts`, { recursive: true }).catch(() => {});
+  await bundle({
+    cwd: ROOT,
+    input: { teamwork: "main.ts" },
+    // For "node", every file would import node:module, which alone takes longer than a quick command.
+    platform: "neutral",
+    resolve: { conditionNames: ["node", "import", "default"], mainFields: ["module", "main"] },
+    external: /^node:/,
+    transform: { define: { BUNDLED: "true" } },
+    preserveEntrySignatures: false,
+    plugins: [textImports, lazyImports],
+    output: {
+      dir: folder,
+      format: "esm",
+      minify: true,
+      chunkFileNames: "parts/[name]-[hash].js",
+      codeSplitting: {
+        groups: [
+          {
+            name: "core",
+            test: (id) => HOT.test(id) || id.endsWith("lib/cli/cli.ts") || id.endsWith("lib/cli/terminal.ts"),
+          },
+          { name: (id, graph) => isRecordCommand(id, graph) ? "records" : null },
+        ],
+      },
+    },
   });
-  await esbuild.build({
-    ...COMMON,
-    entryPoints: Object.fromEntries([...vendored].map((specifier) => [vendorName(specifier), specifier])),
-    outdir: `${folder}/vendor`,
-    banner: { js: 'import { createRequire } from "node:module"; const require = createRequire(import.meta.url);' },
-  });
-  await esbuild.stop();
 }
 
 if (import.meta.main) await build(resolve(Deno.args[0] ?? `${ROOT}/dist`));

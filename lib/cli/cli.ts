@@ -1,6 +1,6 @@
 import { isCommandPath, loadCommand } from "../commands/_core/catalog.ts";
-import { createContext, validateInput } from "../commands/_core/command.ts";
-import { isProjectAlias } from "../commands/_core/fields.ts";
+import { createContext } from "../commands/_core/command.ts";
+import { WORKSPACE } from "../commands/_core/fields.ts";
 import { block } from "../commands/_core/lines.ts";
 import { asRefusal, EXIT } from "../engine/refusal.ts";
 import type { Host } from "../platform/host.ts";
@@ -26,9 +26,8 @@ async function execute(route: Route, host: Host, terminal: Terminal): Promise<nu
   if (!isCommandPath(path) || hasOption(words, "--help", "-h")) return showHelp(route, terminal);
   const command = await loadCommand(path);
   const typed = await parseInput(path, withCommonOptions(command), words);
-  const own = Object.entries(typed).filter(([name]) => name in command.input);
-  const input = validateInput(path, command, Object.fromEntries(own));
-  const project = typed.project ?? (isProjectAlias(command.input.workspace) ? typed.workspace : undefined);
+  const input = Object.fromEntries(Object.entries(typed).filter(([name]) => name in command.input));
+  const project = typed.project ?? (command.input.workspace === WORKSPACE ? typed.workspace : undefined);
   const selection = { project, team: typed.team } as Selection;
   const result = await command.run(input, createContext(host, selection, terminal.io));
   terminal.out(typed.json ? renderJson(result) : await render(command.text(result, input), terminal));

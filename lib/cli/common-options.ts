@@ -1,5 +1,5 @@
-import type { AnyCommand, Shape } from "../commands/_core/command.ts";
-import { flag, optional, text } from "../commands/_core/fields.ts";
+import type { AnyCommand } from "../commands/_core/command.ts";
+import { flag, optional, type Shape, text } from "../commands/_core/fields.ts";
 
 /** The options that every command has. A command's own input of the same name wins, and also selects. */
 export function commonOptions(): Shape {

@@ -47,15 +47,20 @@ export function commandHelp(path: string, command: AnyCommand): Lines {
   ];
 }
 
+/** The candidate that a mistyped or shortened word most likely stands for, if any is near. */
+export function likeliest(word: string, candidates: readonly string[]): string | undefined {
+  const typed = word.toLowerCase().slice(0, 40);
+  const nearest = closest(typed, candidates) ?? "";
+  const isNear = distance(typed, nearest) <= Math.min(2, typed.replace(/^-+/, "").length - 2);
+  return isNear ? nearest : candidates.find((candidate) => candidate.startsWith(typed));
+}
+
 /** The refusal of a word that names no command, with the likeliest one that was meant. */
 export function unknownCommand(group: string, word: string): Refusal {
   const prefix = group && `${group} `;
   const below = commandPaths().filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length));
-  const typed = word.toLowerCase().slice(0, 40);
-  const nearest = closest(typed, below.map((path) => path.split(" ")[0]));
-  const meant = distance(typed, nearest) <= Math.min(2, typed.length - 2)
-    ? nearest
-    : below.find((path) => path.endsWith(` ${typed}`)) ?? below.find((path) => path.startsWith(typed));
+  const meant = likeliest(word, below.map((path) => path.split(" ")[0])) ??
+    below.find((path) => path.endsWith(` ${word}`));
   return usageError(
     group,
     `there is no command "${prefix}${word}"${meant ? `; did you mean "${prefix}${meant}"?` : ""}`,

@@ -1,94 +1,101 @@
-import { buildApplication, buildCommand, run, text_en } from "@stricli/core";
-import { type AnyCommand, type Shape, spelling, usageError } from "../commands/_core/command.ts";
-import { factsOf, type FieldFacts } from "../commands/_core/fields.ts";
+import { type AnyCommand, spelling, usageError } from "../commands/_core/command.ts";
+import type { Field, Shape } from "../commands/_core/fields.ts";
+import { LIMITS } from "../engine/text.ts";
 
-/** Splits at commas, except those inside the braces of a glob such as `*.{ts,js}`. */
-function splitList(text: string): string[] {
-  return text.split(/,(?![^{}]*\})/).map((item) => item.trim()).filter(Boolean);
-}
+/** What is wrong with a command line. */
+class Mistake extends Error {}
 
-function isList({ type }: FieldFacts): boolean {
+/** An option, unless it has white space before any `=`: that is text which happens to start with a dash. */
+const OPTION = /^(--[a-z][\w-]*|-[a-z])(?:=(.*))?$/is;
+
+function isList({ type }: Field): boolean {
   return type === "list" || type === "repeated";
 }
 
-/** Turns typed words into a field's value. What cannot be converted is left for validation to explain. */
-function convert(facts: FieldFacts, words: string | string[]): unknown {
-  if (Array.isArray(words)) return facts.type === "list" ? words.flatMap(splitList) : words;
-  if (facts.type === "number") return words.trim() !== "" && Number.isFinite(Number(words)) ? Number(words) : words;
-  return facts.choices.find((choice) => choice.toLowerCase() === words.toLowerCase()) ?? words;
+/** Sorts the words by the input that they are for. */
+async function scan(command: AnyCommand, words: readonly string[]): Promise<Map<string, string[]>> {
+  const shape: Shape = command.input;
+  const args: readonly string[] = command.args ?? [];
+  const names = Object.keys(shape).filter((name) => !args.includes(name));
+  const nameOf = (option: string): string | undefined => {
+    const name = option[1] === "-"
+      ? option.slice(2).replace(/-(.)/g, (_, c) => c.toUpperCase())
+      : command.short?.[option[1]];
+    return names.find((known) => known === name);
+  };
+  const typed = new Map<string, string[]>();
+  const positional: string[] = [];
+  for (let index = 0; index < words.length; index++) {
+    const word = words[index];
+    const [, option, attached] = (word[0] === "-" && OPTION.exec(word)) || [];
+    if (word === "--") positional.push(...words.slice(index + 1, index = words.length));
+    else if (!option) positional.push(word);
+    if (!option) continue;
+    const name = nameOf(option);
+    if (name === undefined) {
+      const meant = (await import("./help.ts")).likeliest(option, names.map((known) => spelling(command, known)));
+      throw new Mistake(`unknown option ${option}${meant ? `; did you mean ${meant}?` : ""}`);
+    }
+    const value = attached ?? (shape[name].type === "flag" ? "true" : words[++index]);
+    const isForgotten = attached === undefined && value?.startsWith("--") && nameOf(value.split("=")[0]);
+    if (value === undefined || isForgotten) throw new Mistake(`${option} needs a value`);
+    typed.set(name, [...typed.get(name) ?? [], value]);
+  }
+  for (const name of args) {
+    if (positional.length > 0) typed.set(name, positional.splice(0, isList(shape[name]) ? Infinity : 1));
+  }
+  if (positional.length > 0) throw new Mistake(`unexpected argument "${positional[0]}"; quote text that has spaces`);
+  return typed;
 }
 
-/** The parser takes `--name=` and a value of several lines for an argument, so those are handed over as two words. */
-function separateValues(words: readonly string[]): string[] {
-  const end = words.includes("--") ? words.indexOf("--") : words.length;
-  return words.flatMap((word, index) => {
-    const [, name, value] = (index < end && /^(--[a-z][a-z\d-]+)=(|.*[\n\r\u2028\u2029].*)$/s.exec(word)) || [];
-    return name ? [name, value] : [word];
-  });
+function numberFrom(word: string, { type, least = -Infinity }: Field, label: string): number {
+  const number = word.trim() === "" ? NaN : Number(word);
+  if (type === "integer" ? !Number.isSafeInteger(number) : !Number.isFinite(number)) {
+    throw new Mistake(`${label} must be a ${type === "integer" ? "whole number" : "number"}, not "${word}"`);
+  }
+  if (number < least) throw new Mistake(`${label} must be at least ${least}`);
+  return number;
 }
 
-type Flags = Record<string, string | string[] | boolean | undefined>;
-
-async function scan(
-  path: string,
-  command: AnyCommand,
-  options: [string, FieldFacts][],
-  words: readonly string[],
-): Promise<[Flags, string[]]> {
-  const flagName = (name: string): string => spelling(command, name).slice(2);
-  const flags = options.map(([name, facts]) => [
-    flagName(name),
-    facts.type === "flag"
-      ? { kind: "boolean", brief: "", optional: true, withNegated: false }
-      : { kind: "parsed", brief: "", optional: true, parse: String, variadic: isList(facts) },
-  ]);
-  let scanned: [Flags, string[]] | undefined;
-  let complaint = "";
-  const scanner = buildCommand<Flags, string[]>({
-    func: (flags, ...args) => void (scanned = [flags, args]),
-    parameters: {
-      flags: Object.fromEntries(flags),
-      aliases: Object.fromEntries(
-        Object.entries(command.short ?? {}).map(([letter, name]) => [letter, flagName(name)]),
-      ),
-      positional: { kind: "array", parameter: { brief: "", parse: String } },
-    },
-    docs: { brief: "" },
-  });
-  const application = buildApplication(scanner, {
-    name: "teamwork",
-    scanner: { allowArgumentEscapeSequence: true },
-    localization: { text: text_en },
-  });
-  const sink = { write: (text: string): void => void (complaint ||= text.trim()) };
-  await run(application, separateValues(words), { process: { stdout: sink, stderr: sink } });
-  if (scanned) return scanned;
-  throw usageError(
-    path,
-    complaint.replace("No flag registered for", "unknown option").replace("No alias registered for", "unknown option"),
-  );
+function choiceFrom(word: string, choices: readonly string[], label: string): string {
+  const choice = choices.find((choice) => choice.toLowerCase() === word.toLowerCase());
+  if (choice === undefined) throw new Mistake(`${label} must be one of ${choices.join(", ")}, not "${word}"`);
+  return choice;
 }
 
-/** Turns the words after a command's path into its input. This is the only file that knows the parser. */
+function valueFrom(words: string[], field: Field, label: string): unknown {
+  if (words.some((word) => word.length > LIMITS.text)) {
+    throw new Mistake(`${label} is over the limit of ${LIMITS.text} characters`);
+  }
+  if (field.type === "repeated") return words;
+  // Commas inside braces belong to a glob such as *.{ts,js}.
+  if (field.type === "list") {
+    return words.flatMap((word) => word.split(/,(?![^{}]*\})/)).map((item) => item.trim()).filter(Boolean);
+  }
+  const [word] = words;
+  if (words.some((other) => other !== word)) throw new Mistake(`${label} is given twice`);
+  if (field.type === "flag") return choiceFrom(word, ["true", "false"], label) === "true";
+  if (field.type === "choice") return choiceFrom(word, field.choices!, label);
+  return field.type === "text" ? word : numberFrom(word, field, label);
+}
+
+/** Turns the words after a command's path into its input, with the defaults. No other file knows the syntax. */
 export async function parseInput(
   path: string,
   command: AnyCommand,
   words: readonly string[],
 ): Promise<Record<string, unknown>> {
-  const fields = Object.entries(command.input as Shape).map((
-    [name, field],
-  ): [string, FieldFacts] => [name, factsOf(field)]);
-  const options = fields.filter(([name]) => !command.args?.includes(name));
-  const [flags, args] = await scan(path, command, options, words);
-  const input: Record<string, unknown> = {};
-  for (const [name, facts] of options) {
-    const value = flags[spelling(command, name).slice(2)];
-    if (value !== undefined) input[name] = typeof value === "boolean" ? value : convert(facts, value);
+  try {
+    const typed = await scan(command, words);
+    const input: Record<string, unknown> = {};
+    for (const [name, field] of Object.entries(command.input as Shape)) {
+      const given = typed.get(name);
+      if (given) input[name] = valueFrom(given, field, spelling(command, name));
+      else if (field.presence === "defaulted") input[name] = field.default;
+      else if (field.presence === "required") throw new Mistake(`${spelling(command, name)} is required`);
+    }
+    return input;
+  } catch (error) {
+    throw error instanceof Mistake ? usageError(path, error.message) : error;
   }
-  for (const name of command.args ?? []) {
-    const facts = factsOf(command.input[name]);
-    if (args.length > 0) input[name] = convert(facts, isList(facts) ? args.splice(0) : args.shift()!);
-  }
-  if (args.length > 0) throw usageError(path, `unexpected argument "${args[0]}"; quote text that has spaces`);
-  return input;
 }

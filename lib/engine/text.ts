@@ -6,6 +6,7 @@ const WHITE_SPACE = /[\t-\r\x1c-\x20\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202
 
 /** The text on one line, with single spaces. */
 export function collapse(text: string): string {
+  if (!/[^ -~]| {2}|^ | $/.test(text)) return text;
   const spaced = text.replace(WHITE_SPACE, " ");
   return spaced.slice(spaced.startsWith(" ") ? 1 : 0, spaced.endsWith(" ") ? -1 : undefined);
 }

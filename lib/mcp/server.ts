@@ -4,7 +4,8 @@ import * as z from "zod/mini";
 import { render } from "../cli/render.ts";
 import { SILENT } from "../commands/_core/call.ts";
 import { loadCommand } from "../commands/_core/catalog.ts";
-import { type AnyCommand, type Context, validateInput } from "../commands/_core/command.ts";
+import type { AnyCommand, Context } from "../commands/_core/command.ts";
+import { schemaOf, validateInput } from "../commands/_core/validate.ts";
 import { asRefusal } from "../engine/refusal.ts";
 import { VERSION } from "../platform/self.ts";
 import { type Tool, TOOLS } from "./tools.ts";
@@ -13,7 +14,7 @@ type ToolResult = { content: { type: "text"; text: string }[]; isError?: boolean
 
 function inputSchema(command: AnyCommand, { inputs }: Tool): Record<string, unknown> {
   const shape = Object.fromEntries(inputs.map((name) => [name, command.input[name]]));
-  const { $schema: _dialect, ...schema } = z.toJSONSchema(z.strictObject(shape), {
+  const { $schema: _dialect, ...schema } = z.toJSONSchema(schemaOf(shape), {
     io: "input",
     // The command checks its limits itself, and a model needs no reminder of them on every turn.
     override: ({ jsonSchema }) => void (delete jsonSchema.maxLength),

@@ -5,14 +5,14 @@ import { shellQuote } from "./shell.ts";
 /** This program's version. */
 export const VERSION: string = manifest.version;
 
-/** Set by the build. The bundle is one file, so this module's URL is then the entry's. */
+/** Set by the build. */
 declare const BUNDLED: boolean | undefined;
 
 /** The arguments that start this same program, whether it is a binary, a bundle, a checkout or a package. */
 export function selfCommand(): string[] {
   if (Deno.build.standalone) return [Deno.execPath()];
   const run = [Deno.execPath(), "run", "--allow-all", "--quiet"];
-  if (typeof BUNDLED !== "undefined") return [...run, "--no-config", import.meta.filename!];
+  if (typeof BUNDLED !== "undefined") return [...run, "--no-config", Deno.mainModule];
   if (!import.meta.dirname) return [...run, "--no-config", new URL("../../main.ts", import.meta.url).href];
   return [...run, "--config", `${import.meta.dirname}/../../deno.json`, `${import.meta.dirname}/../../main.ts`];
 }

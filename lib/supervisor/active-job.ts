@@ -80,7 +80,8 @@ export class ActiveJob {
       this.awaitsSlot = false;
       if (isAdmitted) await doJob({ team, signal: this.#stop.signal, run: (r) => this.#run(r) }, this.assignment);
     } catch (error) {
-      if (!this.#stop.signal.aborted) {
+      const isOvertaken = error instanceof Refusal && error.code === "task-changed";
+      if (!this.#stop.signal.aborted && !isOvertaken) {
         failure = `${messageOf(error)}${error instanceof Refusal ? `\n${error.hint}` : ""}`;
       }
     }

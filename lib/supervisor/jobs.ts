@@ -48,13 +48,15 @@ function concludeWork(draft: Draft, run: Run, before: Task): void {
   changeTask(draft, task, { action: "task.finish", detail: result }, { status: "selfcheck", result });
 }
 
-async function work({ team, run }: JobContext, { agent, choice }: Assignment, assigned: Task): Promise<void> {
+async function work({ team, run, signal }: JobContext, { agent, choice }: Assignment, assigned: Task): Promise<void> {
   if (choice.mode === "plan" && assigned.land) {
     const hint = `Run: teamwork harness set ${agent.name} ${choice.harness} --mode edit`;
     throw new Refusal("read-only-author", `${agent.name} is in mode plan, so it cannot write this change`, hint);
   }
   const hasBranch = assigned.checkout === "worktree";
-  const task = hasBranch ? await startWork(team, team.identity({ by: agent.name }), assigned.ref) : assigned;
+  const task = hasBranch
+    ? await startWork(team, team.identity({ by: agent.name }), assigned.ref, { signal })
+    : assigned;
   await run({
     task,
     cwd: task.worktree ?? task.cwd ?? team.project,

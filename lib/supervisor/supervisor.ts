@@ -131,7 +131,8 @@ class Supervisor {
     const taken = new Set(jobs.map((job) => job.assignment.task?.ref));
     return schedule(draft, {
       busyAgents: new Set(jobs.map((job) => job.assignment.agent.name)),
-      isTaken: (task) => taken.has(task.ref) || this.#unmoved.get(task.ref) === task.updated,
+      isTaken: (task) =>
+        taken.has(task.ref) || (task.status === "selfcheck" && this.#unmoved.get(task.ref) === task.updated),
       places: isOverBudget ? 0 : Math.min(most - launched, runsLeft(draft) - preparing),
       mostAgents: most,
       admit: (agent, choice) => admission.admit(agent, choice),

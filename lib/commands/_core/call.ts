@@ -1,5 +1,6 @@
 import { type CommandPath, loadCommand } from "./catalog.ts";
-import { type Context, type Io, validateInput } from "./command.ts";
+import type { Context, Io } from "./command.ts";
+import { validateInput } from "./validate.ts";
 
 /** For callers that have nobody to tell or ask. */
 export const SILENT: Io = {

@@ -12,7 +12,6 @@ export const ALIASES: ReadonlyMap<string, string> = new Map([
   ["teams rm", "teams remove"],
   ["teams d", "teams disband"],
   ["teams ls", "teams list"],
-  ["notify", "feed post"],
 ]);
 
 /** The paths of all commands, sorted. */

@@ -1,9 +1,9 @@
-import * as z from "zod/mini";
 import { EXIT, Refusal } from "../../engine/refusal.ts";
 import type { Host } from "../../platform/host.ts";
 import type { Selection } from "../../store/locate.ts";
 import type { Team } from "../../store/team.ts";
 import { openRecovered } from "../../workflow/open-team.ts";
+import type { Input, Shape } from "./fields.ts";
 import type { Lines } from "./lines.ts";
 
 /** How a running command reaches whoever called it. */
@@ -47,9 +47,6 @@ export interface Context {
   team(): Promise<Team>;
 }
 
-/** A command's inputs by camelCase name. `noReview` is `--no-review` on the command line. */
-export type Shape = Record<string, z.ZodMiniType>;
-
 /** The one declaration from which the CLI, `--json`, the library, MCP, the web API and the reference all come. */
 export interface Command<S extends Shape = Shape, Result = unknown> {
   /** One sentence with no full stop. */
@@ -64,8 +61,8 @@ export interface Command<S extends Shape = Shape, Result = unknown> {
   short?: Readonly<Record<string, keyof S & string>>;
   input: S;
   /** Acts, and returns JSON data. It never prints. */
-  run(input: z.output<z.ZodMiniObject<S>>, context: Context): Result | Promise<Result>;
-  text(result: Result, input: z.output<z.ZodMiniObject<S>>): Lines;
+  run(input: Input<S>, context: Context): Result | Promise<Result>;
+  text(result: Result, input: Input<S>): Lines;
   /** The exit code of a result that is not a refusal. The default is 0. */
   exitCode?(result: Result): number;
 }
@@ -93,26 +90,4 @@ export function spelling(command: AnyCommand, name: string): string {
 /** The refusal of a command line or input that does not fit the declaration. */
 export function usageError(path: string, message: string): Refusal {
   return new Refusal("usage", message, `See: teamwork ${path}${path && " "}--help`, EXIT.usage);
-}
-
-function explain(command: AnyCommand, issue: z.core.$ZodIssue): string {
-  if (issue.code === "unrecognized_keys") return `there is no input "${issue.keys[0]}"`;
-  const name = spelling(command, String(issue.path[0] ?? "input"));
-  if (issue.input === undefined) return `${name} is required`;
-  const given = JSON.stringify(issue.input).slice(0, 60);
-  if (issue.code === "invalid_value") return `${name} must be one of ${issue.values.join(", ")}, not ${given}`;
-  if (issue.code === "invalid_type") {
-    return `${name} must be a ${issue.expected === "int" ? "whole number" : issue.expected}, not ${given}`;
-  }
-  const unit = typeof issue.input === "string" ? " characters" : "";
-  if (issue.code === "too_big") return `${name} is over the limit of ${issue.maximum}${unit}`;
-  if (issue.code === "too_small") return `${name} must be at least ${issue.minimum}${unit}`;
-  return `${name}: ${issue.message}`;
-}
-
-/** Checks input against a command's declaration, and fills in the defaults. */
-export function validateInput(path: string, command: AnyCommand, input: unknown): Record<string, unknown> {
-  const parsed = z.strictObject(command.input as Shape).safeParse(input, { reportInput: true });
-  if (parsed.success) return parsed.data;
-  throw usageError(path, explain(command, parsed.error.issues[0]));
 }
