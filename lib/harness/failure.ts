@@ -3,7 +3,8 @@ import type { Outcome } from "./driver.ts";
 /** How a conversation ended. */
 export type Ending = Pick<Outcome, "status" | "error" | "resetsAt">;
 
-const RATE_LIMITED = /rate.?limit|usage.?limit|too many requests|quota|resource.?exhausted|hit your .{0,20}limit/i;
+const RATE_LIMITED =
+  /rate.?limit|usage.?limit|too many requests|(?<!disk )quota|resource.?exhausted|hit your .{0,20}limit/i;
 const NO_LOGIN =
   /unauthori[sz]ed|unauthenticated|authentication|not logged in|invalid credentials|\/login|\blog ?in again|api.?key|token.{0,20}expired|missing environment variable/i;
 const NO_SERVICE =

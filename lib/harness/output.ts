@@ -50,7 +50,7 @@ export async function relay(
   const bytes = new Uint8Array(held);
   tail.reduce((offset, chunk) => (bytes.set(chunk, offset), offset + chunk.length), 0);
   let start = Math.max(0, held - keep);
-  while (start > 0 && (bytes[start] & 0xc0) === 0x80) start++; // Never begin in the middle of a character.
+  while ((bytes[start] & 0xc0) === 0x80) start++; // Never begin in the middle of a character.
   return new TextDecoder().decode(bytes.subarray(start));
 }
 

@@ -212,16 +212,19 @@ export function contract(harness) {
 
   test("a message that comes during the last model call still gets a turn", async (place) => {
     const { session, finished } = await place.start();
-    place.script(async ({ text }) => {
+    place.script(async ({ text, step }) => {
       if (text.includes("ONE_MORE")) return { say: "Noted." };
+      if (step === 0) return { shell: "ls" };
       session.send("late", "ONE_MORE");
       await new Promise((resolve) => setTimeout(resolve, 200));
       return { say: "The result." };
     });
     const { message, events, usage } = await finished();
-    assert.equal(usage.inputTokens, 2 * USAGE_PER_CALL.inputTokens);
+    // codex drops the model call under way and asks again with the message.
+    const dropped = harness === "codex";
+    assert.equal(usage.inputTokens, (dropped ? 2 : 3) * USAGE_PER_CALL.inputTokens);
     assert.deepEqual(events("delivered").map(({ id }) => id), ["late"]);
-    assert.match(message, /^The result\.\s+Noted\.$/);
+    assert.match(message, dropped ? /^Noted\.$/ : /^The result\.\s+Noted\.$/);
   });
 
   test("stop leaves no process, and the session can go on", async (place) => {

@@ -44,6 +44,7 @@ class AcpConversation implements Conversation {
       .onNotification("session/update", ({ params }) => {
         // What comes outside a turn is the replayed history of a loaded session.
         if (this.#turn.length > 0) this.#transcript.add(params.update);
+        this.#steer();
       })
       .connect(streamOf(run));
     this.ending = this.#converse().catch((error) => {
@@ -54,8 +55,8 @@ class AcpConversation implements Conversation {
   }
 
   send = (id: string, text: string): void => {
-    if (this.agent.steers && this.#turn.length > 0 && this.#transcript.busy) this.#prompt(text, [id]);
-    else this.#held.push({ id, text });
+    this.#held.push({ id, text });
+    this.#steer();
   };
 
   interrupt = (): void => {
@@ -63,6 +64,12 @@ class AcpConversation implements Conversation {
     if (this.#turn.length === 0) return this.run.closeInput();
     this.#connection.agent.notify("session/cancel", { sessionId: this.#sessionId }).catch(() => {});
   };
+
+  /** Waits for the turn's first tool call, before which a second prompt could overtake the first. */
+  #steer(): void {
+    if (!this.agent.steers || !this.#transcript.busy || this.#interrupted) return;
+    for (const { id, text } of this.#held.splice(0)) this.#prompt(text, [id]);
+  }
 
   #decide({ toolCall, options }: acp.RequestPermissionRequest): acp.RequestPermissionResponse {
     const call = this.#transcript.complete(toolCall);
