@@ -1,0 +1,47 @@
+import { dirname, resolve } from "pathe";
+import { MODES } from "../../engine/mode.ts";
+import { EXIT, Refusal } from "../../engine/refusal.ts";
+import { exists } from "../../platform/files.ts";
+import { type Context, usageError } from "../_core/command.ts";
+import { choice, flag, type Input, list, optional, text } from "../_core/fields.ts";
+import { HARNESS_FIELDS } from "../_shared/choose-harness.ts";
+import { LIMIT_FIELDS } from "../_shared/start-team.ts";
+
+/** The inputs of `run`. */
+export const RUN_FIELDS = {
+  goal: optional(text("What to achieve; leave it out to continue the current goal")),
+  harness: optional(list("The agent CLIs: the first plans and writes, and the others review")),
+  mode: optional(choice(MODES, "What the agents may do; there is no default")),
+  ...HARNESS_FIELDS,
+  check: optional(text("The command that every task must pass; by default, one is proposed")),
+  setup: optional(text("The command that prepares a worktree; by default, one is proposed")),
+  copy: optional(list("Ignored files that each worktree gets; by default, local .env files are proposed")),
+  base: optional(text("The branch to land on; by default the current one, or with a remote a new teamwork/<goal>")),
+  yes: flag("Accept the proposed commands and every plan without asking"),
+  acceptRed: flag("Go on although the check fails before any work"),
+  planOnly: optional(text("Save the plan in this new file, and do no work")),
+  detach: flag("Go on in the background once the plan is confirmed, and notify at the end"),
+  notify: flag("Post the ending to the feed, which runs your notify command"),
+  ...LIMIT_FIELDS,
+};
+
+export type RunInput = Input<typeof RUN_FIELDS>;
+
+/** Refuses what would otherwise fail only after a team was made or a model was paid. */
+export function refuseBadInput({ goal, planOnly, detach }: RunInput, { host }: Context): void {
+  if (host.env.TEAMWORK_AGENT) {
+    throw new Refusal(
+      "launched-agent",
+      "a launched agent cannot run a goal",
+      "Say what you need in your final message.",
+    );
+  }
+  if (goal?.trim() === "") throw usageError("run", "GOAL is empty");
+  if (planOnly === undefined) return;
+  if (detach) throw usageError("run", "--plan-only does no work, so there is nothing to --detach");
+  const file = resolve(host.cwd, planOnly);
+  if (exists(file)) throw new Refusal("file-exists", `${file} exists`, "Name a new file for the plan.", EXIT.usage);
+  if (!exists(dirname(file))) {
+    throw new Refusal("no-folder", `${dirname(file)} does not exist`, "Create it.", EXIT.usage);
+  }
+}
