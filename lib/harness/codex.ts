@@ -5,7 +5,15 @@ import { toolEvent } from "./output.ts";
 import { type Conversation, Run } from "./run.ts";
 import { usageSince } from "./usage.ts";
 
-const SANDBOXES = { plan: "read-only", edit: "workspace-write", auto: "workspace-write", bypass: "danger-full-access" };
+const SANDBOXES = { plan: undefined, edit: "workspace-write", auto: "workspace-write", bypass: "danger-full-access" };
+/**
+ * In codex's own `read-only` sandbox, a command that the user once approved for good runs outside and can write.
+ * Nothing leaves a sandbox that hides a path, so this one hides a path that nobody has.
+ */
+const READ_ONLY = {
+  "default_permissions": "teamwork-plan",
+  "permissions.teamwork-plan": { filesystem: { ":root": "read", "~/.teamwork-hidden": "deny" } },
+};
 const TOOL_ITEMS = ["commandExecution", "fileChange", "mcpToolCall"];
 const SANDBOX_DENIAL = /read-only file system|operation not permitted/i;
 
@@ -48,6 +56,7 @@ export function threadSettings({ mode, mcp, writableDirs, model, rolePrompt }: L
     model,
     developerInstructions: rolePrompt,
     config: {
+      ...(mode === "plan" && READ_ONLY),
       ...(sandboxed && writableDirs?.length ? { "sandbox_workspace_write.writable_roots": writableDirs } : {}),
       ...(mcp && {
         [`mcp_servers.${mcp.name}`]: {

@@ -74,7 +74,10 @@ function permitEverything(place, harness) {
   const amend = (path, change) => place.configure(path, change(place.files[join(place.home, path)]));
   return {
     claude: () => place.configure(".claude/settings.json", { permissions: { allow: ["Bash", "Write", "Edit"] } }),
-    codex: () => amend(".codex/config.toml", (text) => `sandbox_mode = "danger-full-access"\n${text}`),
+    codex: async () => {
+      await amend(".codex/config.toml", (text) => `sandbox_mode = "danger-full-access"\n${text}`);
+      await place.configure(".codex/rules/default.rules", 'prefix_rule(pattern=["touch"], decision="allow")');
+    },
     pi: () => {}, // It does by default.
     gemini: () =>
       place.configure(".gemini/policies/all.toml", '[[rule]]\ntoolName="*"\ndecision="allow"\npriority=999'),
