@@ -63,6 +63,7 @@ export interface Notes {
     inputs: string;
     /** The stamp of each file and folder that they made, by path. */
     files: Record<string, string>;
+    copied: string[];
   };
 }
 

@@ -80,14 +80,23 @@ export async function walkUntracked(git: Git, visit: Parameters<typeof walk>[2])
   }
 }
 
-/** The files, and no folders, that `copy` and `setup` put into a worktree. They must never be committed. */
-export function providedFiles(worktree: string): string[] {
-  const files = readNote(worktree, "provisions")?.files ?? {};
-  return Object.keys(files).filter((path) => files[path] !== FOLDER);
+/**
+ * Tells what `copy` and `setup` put into a worktree from someone's work. A file that `setup` made becomes work once
+ * it is edited. A copy never does, since it may hold secrets.
+ */
+export function providedIn(worktree: string): IsProvided {
+  const { files = {}, copied = [] } = readNote(worktree, "provisions") ?? {};
+  const copies = new Set(copied);
+  return (listed) => {
+    const path = listed.replace(/\/$/, "");
+    if (!Object.hasOwn(files, path)) return false;
+    const info = unlessMissing(() => Deno.lstatSync(`${worktree}/${path}`));
+    return !info || copies.has(path) || stampOf(info) === files[path];
+  };
 }
 
-/** Tells what `copy` and `setup` put into a worktree from what someone added to it. */
-export function providedIn(worktree: string): IsProvided {
+/** The files, and no folders, that are {@link providedIn} a worktree. They must never be committed. */
+export function providedFiles(worktree: string): string[] {
   const files = readNote(worktree, "provisions")?.files ?? {};
-  return (path) => Object.hasOwn(files, path.replace(/\/$/, ""));
+  return Object.keys(files).filter((path) => files[path] !== FOLDER).filter(providedIn(worktree));
 }

@@ -4,11 +4,12 @@ import { isBelow, removeTree } from "../platform/file-tree.ts";
 import { exists, replaceFile, subfolders } from "../platform/files.ts";
 import type { Env } from "../platform/host.ts";
 import { workspaceFolder } from "../store/layout.ts";
-import { type Pool, withRegistry } from "./pool-layout.ts";
+import { type Pool, readNote, withRegistry } from "./pool-layout.ts";
 
 /** Whether the engine looks after the worktree at this path. The user's own are never touched. */
 export function isOurs(pool: Pool, path: string): boolean {
-  return isBelow(pool.root, path) || isBelow(workspaceFolder(pool.team.project), path);
+  const isInOurFolders = isBelow(pool.root, path) || isBelow(workspaceFolder(pool.team.project), path);
+  return isInOurFolders || readNote(path, "tenancy") !== undefined;
 }
 
 /** Points a checkout, and each submodule in it, at git's folder for it. */
@@ -31,12 +32,11 @@ async function relink(path: string, folder: string, env: Env): Promise<void> {
 async function mend(pool: Pool, folder: string): Promise<void> {
   const { project, host } = pool.team;
   const registered = registeredPath(folder);
-  if (!registered) return;
-  const [, inWorkspace] = registered.split(workspaceFolder(""));
+  if (!registered || linkTarget(registered) === folder) return;
+  const inWorkspace = registered.split(workspaceFolder("")).slice(1).at(-1);
   const path = inWorkspace ? workspaceFolder(project) + inWorkspace : registered;
   if (!isOurs(pool, path)) return;
   const target = linkTarget(path);
-  if (target === folder && path === registered) return;
   const isAnothers = !inWorkspace && target !== undefined && registeredPath(target) === path;
   if (!exists(path) || isAnothers) return exists(`${folder}/locked`) ? undefined : removeTree(folder);
   replaceFile(`${folder}/gitdir`, `${path}/.git\n`);

@@ -1,5 +1,6 @@
 import { basename, dirname, normalize } from "pathe";
 import { policyOf } from "../engine/policy.ts";
+import { Refusal } from "../engine/refusal.ts";
 import { branchTip } from "../git/repository.ts";
 import { adminFolder, detach, gitAt, requireCommit, type Worktree } from "../git/worktree.ts";
 import { exists, readText, unlessMissing } from "../platform/files.ts";
@@ -25,9 +26,11 @@ export interface WorktreeRequest {
 async function isVacant(pool: Pool, path: string): Promise<boolean> {
   if (!exists(path)) return true;
   const tenancy = readNote(path, "tenancy");
-  if (tenancy?.status !== "free") return tenancy?.status === "preparing";
-  const head = readText(`${adminFolder(path)}/HEAD`)?.trim();
-  return head === tenancy.head && !await workIn(pool, path, { ignored: false });
+  if (tenancy?.status !== "free" && tenancy?.status !== "preparing") return false;
+  // A project that has moved away from this one's place still owns its worktrees here.
+  const worktree = (await mendedWorktrees(pool)).find((candidate) => candidate.path === path);
+  if (!worktree || worktree.branch) return false;
+  return tenancy.status === "preparing" || (worktree.head === tenancy.head && !await workIn(pool, path, {}));
 }
 
 /** The worktree that has the branch, or had it when it was released with edits. */
@@ -37,6 +40,10 @@ async function resume(pool: Pool, worktrees: Worktree[], branch: string, tip?: s
     const tenancy = other === null && head === tip && isOurs(pool, path) ? readNote(path, "tenancy") : undefined;
     return tenancy && "branch" in tenancy && tenancy.branch === branch;
   })?.path;
+  if (path && !exists(path)) {
+    const hint = "Bring that folder back, or forget it with: git worktree prune";
+    throw new Refusal("missing-worktree", `${branch} is checked out in ${path}, which is gone`, hint);
+  }
   if (!path || !isOurs(pool, path)) return path;
   if (!current) await gitAt(path, pool.team.host.env).run(["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
   writeNote(path, "tenancy", { status: "held", team: pool.team.name, branch });

@@ -98,11 +98,11 @@ export async function prepareWorktree(preparation: Preparation): Promise<void> {
   const copied = await filesToCopy(team, policy);
   const inputs = await provisionInputs(team, git, policy, copied);
   if (isWhole && readNote(path, "provisions")?.inputs === inputs) return;
-  writeNote(path, "provisions", { inputs: "", files: {} });
+  writeNote(path, "provisions", { inputs: "", files: {}, copied: [] });
   await sweep(git, {});
   copyFiles(team, copied, path);
   if (policy.setup) await runSetup(git, preparation, policy.setup);
   const files: [string, string][] = [];
   await walkUntracked(git, (file, info) => void files.push([file, stampOf(info)]));
-  writeNote(path, "provisions", { inputs, files: Object.fromEntries(files) });
+  writeNote(path, "provisions", { inputs, files: Object.fromEntries(files), copied });
 }

@@ -5,6 +5,7 @@ import { messageOf } from "../engine/refusal.ts";
 import { isOnRef, rescue, unsavedWork } from "../git/worktree-rescue.ts";
 import { gitAt, type Worktree } from "../git/worktree.ts";
 import { isBelow } from "../platform/file-tree.ts";
+import { exists } from "../platform/files.ts";
 import { workspaceFolder } from "../store/layout.ts";
 import type { Team } from "../store/team.ts";
 import { isScratch, type Pool, poolOf, readNote, tryHold, withRegistry } from "./pool-layout.ts";
@@ -87,7 +88,9 @@ export async function removeWorktree(team: Team, path: string, terms: RemovalTer
   const rescued: string[] = [];
   if (!worktree || !isOurs(pool, path)) return { kept: "it is not a worktree that Teamwork made", rescued };
   if (worktree.locked) return { kept: "it is locked with git worktree lock", rescued };
-  using held = tryHold({ ...pool, folder: isBelow(pool.root, path) ? dirname(path) : pool.folder }, basename(path));
+  // It may lie in another pool: the one from before a move, or of another state folder.
+  const folder = exists(`${dirname(path)}/locks/registry`) ? dirname(path) : pool.folder;
+  using held = tryHold({ ...pool, folder }, basename(path));
   if (!held) return { kept: "it is in use", rescued };
   try {
     const work = await workAtStake(pool, worktree, terms);

@@ -68,7 +68,7 @@ function nextStep({ ref, role, id, status, review, verdict }: Task, isSupervised
   if (status === "blocked") return `teamwork task set ${role} ${id} --status todo`;
   if (isSupervised) return "teamwork start";
   if (status === "todo") return `teamwork task next ${role}`;
-  if (status !== "review") return `teamwork selfcheck ${role} ${id} --note "what you checked"`;
+  if (status !== "review") return `teamwork selfcheck ${role} ${id} --note "what you read" --test "what you ran"`;
   if (!review || verdict?.result === "pass") return `teamwork pr merge --pr ${ref}`;
   return `teamwork review ${role} ${id} --by REVIEWER --result pass --evidence "what shows it"`;
 }
