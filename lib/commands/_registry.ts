@@ -124,6 +124,7 @@ export const COMMANDS = {
   "tests run": () => import("./tests/run.ts"),
   "touch": () => import("./touch.ts"),
   "trace": () => import("./trace.ts"),
+  "ui": () => import("./ui.ts"),
   "verify": () => import("./verify.ts"),
   "version": () => import("./version.ts"),
 } as const;
