@@ -3,9 +3,9 @@ import { Refusal } from "../engine/refusal.ts";
 import { type Reason, reasonsToContinue } from "../engine/stop.ts";
 import { teamRecord } from "../engine/team.ts";
 import { Git } from "../git/git.ts";
-import { isOfTeam, landingCommits } from "../git/landings.ts";
+import { landingCommits } from "../git/landings.ts";
 import { acceptedFacts, factId } from "../inspect/audit-accept.ts";
-import { auditAnchors } from "../inspect/audit-history.ts";
+import { auditAnchors, ledgerAnchors } from "../inspect/audit-history.ts";
 import { partedCopy } from "../store/kept-ledger.ts";
 import type { Team } from "../store/team.ts";
 import { baseFingerprint } from "./fingerprint.ts";
@@ -21,8 +21,7 @@ async function anchorReasons(team: Team): Promise<Reason[]> {
   }));
   // Every landing counts, not only the latest: one more landing would anchor a rewritten chain.
   const landings = base ? await landingCommits(new Git(team.project, team.host.env), base, { team: record }) : [];
-  const anchors = landings.filter((landing) => isOfTeam(landing, record))
-    .map(({ commit, ledger }) => ({ place: commit.slice(0, 7), ...ledger }));
+  const anchors = ledgerAnchors(team, record, landings);
   return (await auditAnchors(team, anchors)).filter((finding) => !accepted.has(factId(finding))).map((finding) => ({
     code: "ledger-anchor",
     message: `the ledger does not match its anchor in ${finding.subject}: ${finding.message}`,
