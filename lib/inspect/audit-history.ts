@@ -8,6 +8,9 @@ import type { Team } from "../store/team.ts";
 import { actingRole, commitsIn } from "./commits.ts";
 import { type AuditFinding, finding } from "./finding.ts";
 import { isTeamAddress } from "./identity-audit.ts";
+import { exportedHead } from "./manifest.ts";
+
+const SHORT_ID = 7;
 
 /** A ledger head that was written down outside the ledger. */
 export interface Anchor {
@@ -15,6 +18,14 @@ export interface Anchor {
   place: string;
   n: number;
   hash: string;
+}
+
+/** The heads that this team's landings and its last export recorded. */
+export function ledgerAnchors(team: Team, record: TeamRecord, landings: readonly LandingCommit[]): Anchor[] {
+  const exported = exportedHead(team, record);
+  return landings.filter((landing) => isOfTeam(landing, record))
+    .map(({ commit, ledger }) => ({ place: commit.slice(0, SHORT_ID), ...ledger }))
+    .concat(exported ? { place: "AuditManifest.json", ...exported } : []);
 }
 
 /** A chain that was rewritten as a whole still verifies, but no longer has the records that its anchors name. */
@@ -37,8 +48,6 @@ export async function auditAnchors(team: Team, anchors: readonly Anchor[]): Prom
 export interface BaseRecords {
   base: string;
   team: TeamRecord;
-  /** When this engine began to keep the team. The Python tool's merges have no trailers. */
-  since: string;
   landings: readonly LandingCommit[];
   /** Every commit that the ledger says was landed. */
   recorded: ReadonlySet<string>;
@@ -46,15 +55,14 @@ export interface BaseRecords {
   landed: readonly { ref: string; mergeCommit: string }[];
 }
 
-const SHORT_ID = 7;
-
 /** Finds commits of the team that no landing brought to the base, and landings that the base has lost. */
 export async function auditBase(git: Git, records: BaseRecords): Promise<AuditFinding[]> {
-  const { base, team, since, recorded, landed } = records;
+  const { base, team, recorded, landed } = records;
   const isGenuine = (landing: LandingCommit): boolean =>
     !isOfTeam(landing, team) || landing.task === null || recorded.has(landing.commit);
   const landings = new Set(records.landings.filter(isGenuine).map(({ commit }) => commit));
-  const earliest = Math.floor(Date.parse(since) / 1000);
+  // What came before the team is not its doing, and the Python tool's merges have no trailers.
+  const earliest = Math.floor(Date.parse(team.created) / 1000);
   const findings: AuditFinding[] = [];
   const onBase = new Set<string>();
   // The commits that the base reaches without going through a landing's second parent.

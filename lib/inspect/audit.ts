@@ -7,19 +7,18 @@ import { TASKS } from "../engine/task.ts";
 import { TEAM_SKILLS, type TeamSkill } from "../engine/team-skill.ts";
 import { teamRecord } from "../engine/team.ts";
 import { Git } from "../git/git.ts";
-import { isOfTeam, landingCommits } from "../git/landings.ts";
+import { landingCommits } from "../git/landings.ts";
 import { branchTip } from "../git/repository.ts";
 import { exists } from "../platform/files.ts";
 import type { Team } from "../store/team.ts";
 import { acceptedFacts, factId } from "./audit-accept.ts";
 import { auditArtifacts } from "./audit-artifacts.ts";
 import { auditLargeFiles, auditLinks } from "./audit-files.ts";
-import { type Anchor, auditAnchors, auditBase, type BaseRecords } from "./audit-history.ts";
+import { auditAnchors, auditBase, type BaseRecords, ledgerAnchors } from "./audit-history.ts";
 import { auditGovernance, auditTasks } from "./audit-records.ts";
 import { replayClaims, type ReplayOptions } from "./audit-replay.ts";
 import { claimsOf } from "./claims.ts";
 import { type AuditFinding, finding, FINDING_KINDS } from "./finding.ts";
-import { exportedHead } from "./manifest.ts";
 
 /** What an audit found, most serious first, and how much it looked at. */
 export interface AuditReport {
@@ -45,7 +44,6 @@ function snapshot(state: State, staleDays: number): Snapshot {
     ...claimsOf(state, tasks),
     base,
     team,
-    since: state.events({ actionPrefix: "import", limit: 1 })[0]?.ts ?? team.created,
     recorded: new Set(merged.flatMap(({ mergeCommit }) => mergeCommit ?? [])),
     landed: tasks.flatMap(({ ref, status, mergeCommit, base: own }) =>
       status === "done" && mergeCommit && own === base ? { ref, mergeCommit } : []
@@ -58,15 +56,17 @@ function snapshot(state: State, staleDays: number): Snapshot {
   };
 }
 
+/** Whoever rewrites the ledger can write an acceptance into it too, so a failed anchor never goes out of sight. */
+function onceAccepted({ kind, subject, message }: AuditFinding): AuditFinding[] {
+  return kind === "anchor" ? [finding("accepted-anchor", subject, message)] : [];
+}
+
 async function auditSnapshot(team: Team, taken: Snapshot, replay?: ReplayOptions): Promise<AuditReport> {
   const { project } = team;
   const git = new Git(project, team.host.env);
   const base = taken.base !== null && await branchTip(git, taken.base) ? taken.base : undefined;
   const landings = base ? await landingCommits(git, base) : [];
-  const exported = exportedHead(team, taken.team);
-  const anchors: Anchor[] = landings.filter((landing) => isOfTeam(landing, taken.team))
-    .map(({ commit, ledger }) => ({ place: commit.slice(0, 7), ...ledger }))
-    .concat(exported ? { place: "AuditManifest.json", ...exported } : []);
+  const anchors = ledgerAnchors(team, taken.team, landings);
   const missingSkills = taken.skills.filter(({ path }) => !exists(resolve(project, path)));
   const found = [
     taken.findings,
@@ -82,7 +82,7 @@ async function auditSnapshot(team: Team, taken: Snapshot, replay?: ReplayOptions
   const order = Object.keys(FINDING_KINDS);
   const { records, tasks, exhibits, accepted } = taken;
   return {
-    findings: [...found, unreproduced].flat().filter((one) => !accepted.has(factId(one)))
+    findings: [...found, unreproduced].flat().flatMap((one) => accepted.has(factId(one)) ? onceAccepted(one) : one)
       .sort((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind)),
     checked: {
       records,

@@ -4,7 +4,7 @@
  */
 export const FINDING_KINDS = {
   "ledger": "problem",
-  "anchor": "problem",
+  "anchor": "fact",
   "not-reproduced": "fact",
   "unproven": "fact",
   "artifact": "fact",
@@ -20,6 +20,7 @@ export const FINDING_KINDS = {
   "missing-skill": "problem",
   "large-file": "fact",
   "broken-link": "problem",
+  "accepted-anchor": "note",
   "not-replayed": "note",
   "awaiting-review": "note",
   "unknown-holder": "note",

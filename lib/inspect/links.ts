@@ -83,7 +83,8 @@ export function checkLinks(project: string, reciprocity: boolean): { files: numb
         if (isBadExternal(target)) report("bad-external");
       } else {
         const path = parser.utils.lib.mdurl.decode(target.split(/[#?]/, 1)[0], "");
-        if (path === "") continue;
+        // A template fills in its {{names}} later.
+        if (path === "" || path.includes("{{")) continue;
         const linked = normalize(join(dirname(file), path));
         if (path.startsWith("/") || !isThere(join(project, linked))) report("broken");
         else linksFrom.get(file)!.set(linked, line);

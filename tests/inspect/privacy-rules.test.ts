@@ -67,7 +67,7 @@ Deno.test("personal data is found, and public stand-ins are not", () => {
     "high-entropy-secret",
   ]);
   assert.deepEqual(rulesOf("cat ~/.codex/" + "auth.json"), ["agent-config"]);
-  assert.deepEqual(rulesOf("TODO" + `: the password is ${randomText(9)}`), ["todo-credential"]);
+  assert.deepEqual(rulesOf("TO" + `DO: the password is ${randomText(9)}`), ["todo-credential"]);
   const harmless = "a@example.com ceo@agents.example.org git@github.com logo@2x.png zod@4.6.7 /home/runner/work " +
     `https://site.org/home/about sha512-${randomText(86)}== ${
       "0a1b2c3d4e".repeat(4)
