@@ -5,7 +5,7 @@ const PUBLIC_DOMAIN = /(^|\.)(example(\.(com|org|net))?|test|invalid|localhost|n
 const SERVICE_MAILBOX = /^(git|no-?reply|support|user|name|you|email)@/;
 const FILE_EXTENSION = /\.(png|jpe?g|gif|svg|webp|[cm]?[jt]sx?|json|css|service|patch)$/;
 const GENERIC_USER =
-  /^(runner|runneradmin|user(name)?|root|ubuntu|node|vscode|linuxbrew|shared|public|default|me|you|name|app|foo)$/i;
+  /^(runner|runneradmin|user(name)?|root|ubuntu|node|vscode|linuxbrew|shared|public|default|me|you|name|app|foo|.)$/i;
 const DIGEST_OR_DATA = /(sha\d{1,3}[-:]|base64,|h1:|:\/\/[^\s"']{0,200})$/;
 
 function sureIf(condition: boolean): Certainty {
