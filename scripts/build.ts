@@ -69,7 +69,7 @@ export async function build(folder: string): Promise<void> {
             name: "core",
             test: (id) => HOT.test(id) || id.endsWith("lib/cli/cli.ts") || id.endsWith("lib/cli/terminal.ts"),
           },
-          { name: (id, graph) => isRecordCommand(id, graph) ? "records" : null },
+          { debugName: "records", name: (id, graph) => isRecordCommand(id, graph) ? "records" : null },
         ],
       },
     },

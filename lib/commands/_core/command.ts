@@ -78,7 +78,7 @@ export function defineCommand<S extends Shape, Result>(command: Command<S, Resul
 
 /** Builds what a command is handed. */
 export function createContext(host: Host, selection: Selection, io: Io): Context {
-  return { host, selection, io, team: () => openRecovered(host, selection) };
+  return { host, selection, io, team: () => openRecovered(host, selection, io.progress) };
 }
 
 /** An input's name as it is typed: `TITLE` or `--no-review`. */

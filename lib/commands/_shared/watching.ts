@@ -1,28 +1,17 @@
-import type { Event } from "../../engine/state.ts";
-import { cut } from "../../engine/text.ts";
 import type { Team } from "../../store/team.ts";
 import { followTeam } from "../../supervisor/follow.ts";
 import { teamStatus } from "../../supervisor/status.ts";
 import type { Io } from "../_core/command.ts";
-import { paint } from "../_core/lines.ts";
+import { eventLine } from "./event-line.ts";
 import { statusLines } from "./status-view.ts";
 
-/** Bookkeeping that the lines around it already tell of. */
-const QUIET =
-  /^(run\.session|agent\.add|task\.(claim|finish|add)|review\.claim|branch\.|check\.|message\.deliver|.*\.intent)/;
-
 const FRAME_GAP_MS = 100;
-
-/** A ledger record as one line of progress. */
-export function eventLine({ ts, action, target, detail }: Event): string {
-  return `${paint("dim", ts.slice(11, 19))} ${target} ${action} ${cut(detail, 160)}`;
-}
 
 /** Shows the team until the signal: as a live view on a terminal, and as one line per event elsewhere. */
 export async function showTeam(team: Team, io: Io, signal: AbortSignal, after?: number): Promise<void> {
   const { live } = io;
   for await (const events of followTeam(team, { signal, after, live: !!live, tickMs: live && 1000 })) {
-    if (!live) events.filter(({ action }) => !QUIET.test(action)).forEach((event) => io.progress(eventLine(event)));
+    if (!live) events.flatMap((event) => eventLine(event) ?? []).forEach((line) => io.progress(line));
     else if (!signal.aborted) live(statusLines(await teamStatus(team)));
     if (!signal.aborted) await new Promise((resolve) => setTimeout(resolve, FRAME_GAP_MS));
   }
