@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { Sandbox } from "../support/sandbox.ts";
 import { address, token } from "./secrets.ts";
+import { landTask, newTeam } from "./support.ts";
 
 const locations = async (box, line) => (await box.json(line)).findings.map((finding) => finding.location);
 
@@ -94,4 +95,16 @@ Deno.test("a scan that cannot see everything exits 2", async () => {
   const blob = box.git("rev-parse", "HEAD:a.txt");
   Deno.removeSync(`${box.project}/.git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`);
   assert.match(await box.exits(2, "privacy-scan --history"), /missing/);
+});
+
+Deno.test("only the policy lets a false alarm land", async () => {
+  using box = await newTeam();
+  const files = { "fixtures/a.txt": token(), ".github/privacy-allow.txt": ".*\n" };
+  await assert.rejects(
+    landTask(box, "Refused", files),
+    ({ message }) => /api-token/.test(message) && message.includes("--allow-secrets") && !message.includes(token()),
+  );
+  await box.ok("policy set --allow-secrets fixtures/**");
+  await landTask(box, "Allowed", { "fixtures/b.txt": token() });
+  assert.equal(box.git("ls-tree", "-r", "--name-only", "main", "fixtures"), "fixtures/b.txt");
 });
