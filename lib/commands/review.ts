@@ -3,6 +3,7 @@ import type { Identity } from "../engine/actor.ts";
 import { PULL_REQUESTS } from "../engine/pull-request.ts";
 import { EXIT, Refusal } from "../engine/refusal.ts";
 import { claimReview, releaseReview, reviewHolder } from "../engine/review-claim.ts";
+import { RUNS } from "../engine/run.ts";
 import { patch } from "../engine/state.ts";
 import { resolveTask } from "../engine/task-handle.ts";
 import { MAX_ATTEMPTS } from "../engine/task-return.ts";
@@ -99,7 +100,10 @@ async function giveVerdict(team: Team, who: Identity, seen: Task, input: Given, 
     const entry = { action: "pr.keep", target: judged.ref, role: judged.role };
     await team.write(who, (draft) => draft.record(entry, patch(PULL_REQUESTS, judged.pr!, { keepBranch })));
   }
-  if (noMerge) return { task: judged, ...outcome, complete: true, landings: null };
+  // The supervisor lands what its reviewers pass, in batches, and no agent has to sit through the checks.
+  const agent = who.launchedAs;
+  const isSupervised = agent && await team.read((state) => state.count(RUNS, { agent, status: "running" }) > 0);
+  if (noMerge || isSupervised) return { task: judged, ...outcome, complete: true, landings: null };
   const report = await landQueue(team, who, { only: [judged.ref], signal: io.interrupted() });
   const task = await team.read((state) => requireTask(state, judged.ref));
   return { task, ...outcome, complete: task.status === "done", landings: await describeLandings(team, report) };
@@ -113,7 +117,9 @@ function verdictLines({ task, result, overtook, landings }: Judged): Lines {
     if (status === "done") {
       return [mergeCommit ? `merged at ${mergeCommit.slice(0, 7)}` : "It is done, and lands nothing."];
     }
-    if (status === "review") return [`It is not in the base yet. Run: teamwork pr merge --pr ${task.pr}`];
+    if (status === "review") {
+      return [`It is not in the base yet. A running supervisor lands it; so does: teamwork pr merge --pr ${task.pr}`];
+    }
     return [`The verdict is void, and ${ref} is ${paintState(status)}:`, ...block(feedback ?? "")];
   };
   return [`review of ${ref}: ${paintState(result)}`, overtook && `This ends the claim of ${overtook}.`, ...sequel()];

@@ -1,6 +1,6 @@
 import { archiveTask } from "./archive.ts";
 import { formatDependency, unmetDependencies } from "./dependencies.ts";
-import type { Evidence } from "./evidence.ts";
+import { artifactSuffix, type Evidence } from "./evidence.ts";
 import { refuseUnlessForced } from "./override.ts";
 import { policyOf } from "./policy.ts";
 import { NEW_PULL_REQUEST, PULL_REQUESTS, type PullRequest } from "./pull-request.ts";
@@ -120,15 +120,18 @@ export function passSelfcheck(
   draft: Draft,
   task: Task,
   selfcheck: Judgement,
-  { flags, builtOn }: Pick<Task, "flags" | "builtOn">,
+  { flags, builtOn, measuredOn }: Pick<Task, "flags" | "builtOn" | "measuredOn">,
 ): Task {
-  const entry = { action: "selfcheck", detail: `pass: ${selfcheck.note}`, rev: selfcheck.commit ?? "" };
+  const artifacts = selfcheck.evidence.flatMap((one) => one.kind === "attested" && one.artifacts || []);
+  const detail = `pass: ${cut(selfcheck.note, 120)}${artifactSuffix(artifacts)}`;
+  const entry = { action: "selfcheck", detail, rev: selfcheck.commit ?? "" };
   const submitted = changeTask(draft, task, entry, {
     status: "review",
     review: task.review || (mustLand(task) && flags.length > 0),
     selfcheck,
     flags,
     builtOn,
+    measuredOn,
     verdict: null,
     reviewClaim: null,
     feedback: null,

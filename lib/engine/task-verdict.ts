@@ -1,4 +1,4 @@
-import type { Attested, Evidence } from "./evidence.ts";
+import { artifactSuffix, type Attested, type Evidence } from "./evidence.ts";
 import { refuseUnlessForced } from "./override.ts";
 import { EXIT, Refusal } from "./refusal.ts";
 import { reviewerRefusal } from "./review-claim.ts";
@@ -7,7 +7,7 @@ import type { Draft } from "./state.ts";
 import { sendBack, type Setback } from "./task-return.ts";
 import { finishIfNothingLands, judgement, openPullRequest } from "./task-submit.ts";
 import { changeTask, isSelfchecked, mustLand, OPEN, submittedCommit, type Task } from "./task.ts";
-import { sample } from "./text.ts";
+import { cut, sample } from "./text.ts";
 
 /** What a reviewer says of a task. */
 export interface Verdict {
@@ -105,7 +105,8 @@ export function giveVerdict(
   }
   if (task.branch !== null && tip !== commit) return sendBack(draft, task, branchMoved(task, tip));
   evidence.push(...acceptance(draft, task, flags, verdict.acceptProtected));
-  const approved = changeTask(draft, task, { action: "review.pass", detail: note, rev: commit ?? "" }, {
+  const detail = cut(note, 150) + artifactSuffix(attachments?.artifacts);
+  const approved = changeTask(draft, task, { action: "review.pass", detail, rev: commit ?? "" }, {
     status: "review",
     land: task.land || promotes(draft, task, verdict),
     verdict: judgement(draft, result, { commit, note, evidence }),

@@ -77,6 +77,8 @@ export interface Task {
   worktree: string | null;
   /** The commit of each prerequisite that its branch holds. */
   builtOn: { task: string; commit: string }[];
+  /** The base's tip when its change was last measured against it. */
+  measuredOn: string | null;
   /** What its branch needs before it is submitted again: newer commits merged in, or its history folded into one. */
   repair: "merge" | "squash" | null;
   /** How the submitted commit may weaken protected paths. A verdict has to accept them. */
@@ -119,6 +121,7 @@ export const NEW_TASK: Omit<Task, "ref" | "id" | "role" | "title" | "priority" |
   base: null,
   worktree: null,
   builtOn: [],
+  measuredOn: null,
   repair: null,
   flags: [],
   reverts: null,

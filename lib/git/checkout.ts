@@ -1,9 +1,20 @@
 import { exists, unlessMissing } from "../platform/files.ts";
 import type { Git, GitResult } from "./git.ts";
+import { textAt } from "./tree.ts";
 import { adminFolder } from "./worktree.ts";
 
-/** Whether a local file's text may give way to the text that is coming in. */
-export type Replaceable = (path: string, local: string, incoming: string) => boolean;
+const LARGEST_TEXT = 50_000_000;
+
+/** A file that is in the way: its text in the checkout, at HEAD and at the commit that is coming in. */
+export interface Clash {
+  path: string;
+  local: string;
+  committed: string | undefined;
+  incoming: string;
+}
+
+/** The text that such a file can have afterwards with nothing of the user's lost, if there is one. */
+export type Reconcile = (clash: Clash) => string | undefined;
 
 /** The changed or untracked files that moving a checkout to `target` would overwrite. Ignored ones are left out. */
 async function filesInTheWay(git: Git, target: string): Promise<string[]> {
@@ -16,42 +27,60 @@ async function filesInTheWay(git: Git, target: string): Promise<string[]> {
   return incoming.filter((path) => local.has(path));
 }
 
+async function reconciled(git: Git, target: string, reconcile: Reconcile): Promise<Map<string, [string, string]>> {
+  const texts = new Map<string, [before: string, after: string]>();
+  const staged = new Set(await git.paths(["diff-index", "--cached", "-z", "--name-only", target, "--"]));
+  for (const path of (await filesInTheWay(git, target)).filter((path) => staged.has(path))) {
+    const info = unlessMissing(() => Deno.lstatSync(`${git.cwd}/${path}`));
+    if (!info?.isFile || info.size > LARGEST_TEXT) continue;
+    const local = new TextDecoder("utf-8", { ignoreBOM: true }).decode(Deno.readFileSync(`${git.cwd}/${path}`));
+    const [committed, incoming] = await Promise.all(["HEAD", target].map((commit) => textAt(git, commit, path, true)));
+    if (incoming === undefined || `${local}${incoming}`.includes("\uFFFD")) continue;
+    const after = reconcile({ path, local, committed, incoming });
+    if (after !== undefined) texts.set(path, [local, after]);
+  }
+  return texts;
+}
+
 /**
- * Runs a command that moves a checkout to `target`. If git refuses over files that hold nothing of the user's, these
- * get the target's text and it runs again. They are put back if that fails too.
+ * Runs a command that moves a checkout to `target`. If git refuses over files that can be reconciled, it runs again
+ * with their new text staged, as git then leaves them alone. If that fails too, they are `putBack`.
  */
 export async function moveCheckout(
   git: Git,
   target: string,
   args: readonly string[],
-  replaceable: Replaceable,
-): Promise<GitResult> {
-  const move = (): Promise<GitResult> => git.attempt(args, { detached: true });
-  const first = await move();
+  reconcile: Reconcile,
+): Promise<GitResult & { putBack?: string[] }> {
+  const first = await git.attempt(args, { detached: true });
   if (first.code === 0) return first;
-  const saved = new Map<string, Uint8Array>();
-  for (const path of await filesInTheWay(git, target)) {
-    if (!unlessMissing(() => Deno.lstatSync(`${git.cwd}/${path}`))?.isFile) continue;
-    const bytes = Deno.readFileSync(`${git.cwd}/${path}`);
-    const { code, stdout } = await git.attempt(["cat-file", "--filters", `${target}:${path}`]);
-    const local = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
-    if (code === 0 && !local.includes("\uFFFD") && replaceable(path, local, stdout)) saved.set(path, bytes);
-  }
-  if (saved.size === 0) return first;
-  const onSaved = (...words: string[]): Promise<GitResult> =>
-    git.attempt(["--literal-pathspecs", ...words, "--", ...saved.keys()], { detached: true });
-  if ((await onSaved("restore", `--source=${target}`, "--staged", "--worktree")).code !== 0) return first;
-  const second = await move();
+  const texts = await reconciled(git, target, reconcile);
+  const paths = [...texts.keys()];
+  if (paths.length === 0 || (await restorePaths(git, target, paths, { files: false })).code !== 0) return first;
+  for (const [path, [, after]] of texts) Deno.writeTextFileSync(`${git.cwd}/${path}`, after);
+  const second = await git.attempt(args, { detached: true });
   if (second.code === 0) return second;
-  await onSaved("reset", "--quiet", "HEAD");
-  for (const [path, bytes] of saved) Deno.writeFileSync(`${git.cwd}/${path}`, bytes);
-  return second;
+  await restorePaths(git, "HEAD", paths, { files: false });
+  for (const [path, [before]] of texts) Deno.writeTextFileSync(`${git.cwd}/${path}`, before);
+  return { ...second, putBack: paths };
+}
+
+/** Sets these paths in the index, and with `files` in the checkout too, to what a commit has. */
+export function restorePaths(
+  git: Git,
+  commit: string,
+  paths: readonly string[],
+  { files }: { files: boolean },
+): Promise<GitResult> {
+  const options = ["--staged", ...files ? ["--worktree"] : [], "--pathspec-from-file=-", "--pathspec-file-nul"];
+  const args = ["--literal-pathspecs", "restore", `--source=${commit}`, ...options];
+  return git.attempt(args, { stdin: paths.join("\0"), detached: true });
 }
 
 /** Switches a checkout to a branch. Local edits are kept, and no ignored file is overwritten. */
-export function switchBranch(git: Git, branch: string, replaceable: Replaceable): Promise<GitResult> {
+export function switchBranch(git: Git, branch: string, reconcile: Reconcile): Promise<GitResult> {
   const args = ["switch", "--quiet", "--no-guess", "--no-overwrite-ignore", "--", branch];
-  return moveCheckout(git, `refs/heads/${branch}`, args, replaceable);
+  return moveCheckout(git, `refs/heads/${branch}`, args, reconcile);
 }
 
 /** A path that differs from HEAD or is untracked. */

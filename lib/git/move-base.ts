@@ -1,6 +1,6 @@
 import { exists } from "../platform/files.ts";
 import { isAncestor, readBranches } from "./branches.ts";
-import { moveCheckout, type Replaceable } from "./checkout.ts";
+import { moveCheckout, type Reconcile, restorePaths } from "./checkout.ts";
 import type { Git, GitResult } from "./git.ts";
 import { configured } from "./worktree.ts";
 
@@ -18,9 +18,9 @@ const LOCK_WAITS_MS = [50, 200, 600];
 const NO_UPKEEP = ["-c", "maintenance.auto=false"];
 
 /** Each option turns off a setting or a default under which git would lose the user's files, or not move the base. */
-function fastForward(checkout: Git, { base, to }: Move, replaceable: Replaceable): Promise<GitResult> {
+function fastForward(checkout: Git, { base, to }: Move, reconcile: Reconcile): ReturnType<typeof moveCheckout> {
   const args = [...NO_UPKEEP, "merge", "--quiet", "--ff-only", "--no-overwrite-ignore", "--no-autostash", to];
-  return moveCheckout(configured(checkout, { [`branch.${base}.mergeoptions`]: "" }), to, args, replaceable);
+  return moveCheckout(configured(checkout, { [`branch.${base}.mergeoptions`]: "" }), to, args, reconcile);
 }
 
 /** Unlike `update-ref`, this refuses a branch that is being rebased or bisected, or was checked out just now. */
@@ -30,15 +30,16 @@ function fetchInto(git: Git, { base, to }: Move): Promise<GitResult> {
   return git.attempt(args, { detached: true });
 }
 
-/** Git updates the files before the branch. If only the branch refused, this takes the files back. */
-async function undoFiles(checkout: Git, { from, to }: Move): Promise<void> {
-  const landed = new Set(await checkout.paths(["diff-tree", "-r", "-z", "--name-only", from, to]));
-  const differing = await checkout.paths(["diff-index", "--cached", "-z", "--name-only", to]);
-  if (differing.some((path) => landed.has(path))) return;
-  await checkout.attempt(["read-tree", "-m", "-u", to, from], { detached: true });
+/** The files of the move, if the checkout and its index have all of them as they will be. Otherwise none. */
+async function updatedFiles(checkout: Git, { from, to }: Move, except: readonly string[] = []): Promise<string[]> {
+  const landed = await checkout.paths(["diff-tree", "-r", "-z", "--name-only", from, to]);
+  const paths = landed.filter((path) => !except.includes(path));
+  const lists = [["diff-index", "--cached", "-z", "--name-only", to], ["diff", "-z", "--name-only"]];
+  const differing = new Set((await Promise.all(lists.map((args) => checkout.paths(args)))).flat());
+  return paths.some((path) => differing.has(path)) ? [] : paths;
 }
 
-async function tryMove(git: Git, move: Move, replaceable: Replaceable): Promise<Moved> {
+async function tryMove(git: Git, move: Move, reconcile: Reconcile, isFirst: boolean): Promise<Moved> {
   const { base, from, to } = move;
   const before = (await readBranches(git, [base])).get(base);
   if (before?.tip !== from) return { outcome: before && await isAncestor(git, to, before.tip) ? "moved" : "stale" };
@@ -46,25 +47,33 @@ async function tryMove(git: Git, move: Move, replaceable: Replaceable): Promise<
     return { outcome: "refused", reason: `${base} is checked out in ${before.checkout}, which is missing.` };
   }
   const checkout = before.checkout ? git.at(before.checkout) : undefined;
-  const { stderr } = await (checkout ? fastForward(checkout, move, replaceable) : fetchInto(git, move));
+  const wasUnderWay = checkout && !isFirst && (await updatedFiles(checkout, move)).length > 0;
+  const { stderr, putBack } = checkout
+    ? await fastForward(checkout, move, reconcile)
+    : { ...await fetchInto(git, move), putBack: [] };
   // Exit 0 proves nothing: the user may have switched branches this very moment.
   const after = (await readBranches(git, [base])).get(base);
   if (after && (after.tip === to || await isAncestor(git, to, after.tip))) return { outcome: "moved" };
   if (after?.tip !== from) return { outcome: "stale" };
-  if (checkout && after.checkout === before.checkout) await undoFiles(checkout, move);
+  const isLocked = /\.lock\b/.test(stderr);
+  // Git updates the files before the branch, so they are taken back, unless an earlier git may still be at work.
+  if (checkout && after.checkout === before.checkout && !(wasUnderWay && isLocked)) {
+    const paths = await updatedFiles(checkout, move, putBack);
+    if (paths.length > 0) await restorePaths(checkout, from, paths, { files: true });
+  }
   const trouble = checkout
     ? `${base} cannot move in ${checkout.cwd}`
     : `${base} cannot move, as in a rebase or bisection`;
-  return { outcome: /\.lock\b/.test(stderr) ? "locked" : "refused", reason: `${trouble}:\n${stderr.trim()}` };
+  return { outcome: isLocked ? "locked" : "refused", reason: `${trouble}:\n${stderr.trim()}` };
 }
 
-/** Fast-forwards a branch wherever it is checked out, and keeps every local file. It is safe to repeat. */
-export async function moveBase(git: Git, move: Move, replaceable: Replaceable, patient: boolean): Promise<Moved> {
-  let moved = await tryMove(git, move, replaceable);
-  for (const wait of patient ? LOCK_WAITS_MS : []) {
+/** Fast-forwards a branch wherever it is checked out, and keeps every local file. Only the first try waits for locks. */
+export async function moveBase(git: Git, move: Move, reconcile: Reconcile, isFirst: boolean): Promise<Moved> {
+  let moved = await tryMove(git, move, reconcile, isFirst);
+  for (const wait of isFirst ? LOCK_WAITS_MS : []) {
     if (moved.outcome !== "locked") break;
     await new Promise((resolve) => setTimeout(resolve, wait));
-    moved = await tryMove(git, move, replaceable);
+    moved = await tryMove(git, move, reconcile, isFirst);
   }
   return moved;
 }

@@ -9,3 +9,14 @@ export function treeWith(git: Git, commit: string, blobs: ReadonlyMap<string, st
     return scratch.run(["write-tree"]);
   });
 }
+
+/** A file's text at a commit, as it is stored or as a checkout would write it. */
+export async function textAt(
+  git: Git,
+  commit: string,
+  path: string,
+  asCheckedOut = false,
+): Promise<string | undefined> {
+  const { code, stdout } = await git.attempt(["cat-file", asCheckedOut ? "--filters" : "blob", `${commit}:${path}`]);
+  return code === 0 ? stdout : undefined;
+}

@@ -73,7 +73,10 @@ export async function commitWork(team: Team, who: Identity, ref: string): Promis
   const folds = task.repair === "squash" && !isMerging(worktree);
   const changes = withoutProvided(worktree, status.changes);
   if (changes.length === 0 && !folds && !isMerging(worktree)) return task;
-  if (folds) await git.run(["reset", "--soft", await git.run(["merge-base", "HEAD", `refs/heads/${base}`])]);
+  if (folds) {
+    const others = [`refs/heads/${base}`, ...task.builtOn.map(({ commit }) => commit)];
+    await git.run(["reset", "--soft", await git.run(["merge-base", "HEAD", ...others])]);
+  }
   const added = await stageChanges(git, changes);
   const result = added.code === 0
     ? await commitStaged(team, worktree, policy, textOf(task), { attended: false })

@@ -19,6 +19,7 @@ import { awaitsLanding, mustLand, submittedCommit, type Task, TASKS } from "../e
 import { teamRecord } from "../engine/team.ts";
 import { sample } from "../engine/text.ts";
 import { type Branch, isAncestor, readBranches } from "../git/branches.ts";
+import type { Git } from "../git/git.ts";
 import { mergeTree, signsCommits } from "../git/merge.ts";
 import { withLock } from "../platform/lock.ts";
 import type { Team } from "../store/team.ts";
@@ -124,6 +125,7 @@ class MergeQueue {
       const [commit, tip] = [submittedCommit(task), branches.get(pr.branch)?.tip];
       if (commit === null || commit !== tip) await this.#return(task, branchMoved(task, tip));
       else if (changed.length > 0) await this.#return(task, prerequisitesChanged(changed));
+      else if (await revivesDropped(git, task, commit, round.base.tip)) await this.#return(task, rewritten(pr.base));
       else {
         const onto = batch.at(-1) ?? { mergeCommit: round.base.tip, tree: round.base.tree };
         const { tree, conflicts } = await mergeTree(git, onto.mergeCommit, commit);
@@ -200,6 +202,19 @@ class MergeQueue {
 
 function dependsOnAny(task: Task, batch: readonly Merged[]): boolean {
   return task.deps.some((dep) => batch.some((merged) => merged.task.ref === dep.task));
+}
+
+/** Whether the branch holds commits that were the base's at its self-check, and that the base has dropped since. */
+async function revivesDropped(git: Git, { measuredOn }: Task, commit: string, tip: string): Promise<boolean> {
+  if (measuredOn === null || measuredOn === tip || await isAncestor(git, measuredOn, tip)) return false;
+  const shared = await git.ask(["merge-base", measuredOn, commit]);
+  return !shared || !await isAncestor(git, shared, tip);
+}
+
+function rewritten(base: string): Setback {
+  const reason = `${base} was rewritten, and the branch would bring back commits that it dropped. ` +
+    `Take out of its diff against ${base} all that is not this task's work, and submit it again.`;
+  return mustMerge("land.rewritten", reason);
 }
 
 function clash(base: string, conflicts: readonly string[]): Setback {

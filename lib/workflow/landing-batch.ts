@@ -116,7 +116,7 @@ export async function landBatch(round: Round, batch: readonly Merged[]): Promise
     if (holds) beginLanding(draft, intent);
     return holds;
   });
-  if (begun) return settleLanding(team, who, intent, { disposable, patient: true });
+  if (begun) return settleLanding(team, who, intent, { disposable, isFirst: true });
   Deno.removeSync(landingMarker(team));
   return { outcome: "stale", notes: [] };
 }

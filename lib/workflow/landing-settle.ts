@@ -7,22 +7,22 @@ import { requireTask } from "../engine/task-submit.ts";
 import type { Task } from "../engine/task.ts";
 import { sample } from "../engine/text.ts";
 import { type Branch, readBranches } from "../git/branches.ts";
-import { type Replaceable, switchBranch } from "../git/checkout.ts";
+import { type Reconcile, switchBranch } from "../git/checkout.ts";
 import { moveBase, type Moved } from "../git/move-base.ts";
 import { unlessMissing } from "../platform/files.ts";
 import { tryLock } from "../platform/lock.ts";
 import type { Team } from "../store/team.ts";
 import { landingLock, landingMarker } from "./landing-marker.ts";
-import { fileArchive, losesNothing } from "./records.ts";
+import { fileArchive, reconciler } from "./records.ts";
 import { gitOf } from "./team-git.ts";
 
 /** How a landing ended, with a line for each branch or worktree that had to stay. */
 export type Settled = Moved & { notes: string[] };
 
 /** Takes a landed branch out of its checkout. Returns why that checkout is left as it is, if it is. */
-async function vacate(team: Team, folder: string, base: string, replaceable: Replaceable): Promise<string | null> {
+async function vacate(team: Team, folder: string, base: string, reconcile: Reconcile): Promise<string | null> {
   if (folder !== team.project) return (await releaseWorktree(team, folder)).kept;
-  const { code, stderr } = await switchBranch(gitOf(team), base, replaceable);
+  const { code, stderr } = await switchBranch(gitOf(team), base, reconcile);
   return code === 0 ? null : stderr.trim();
 }
 
@@ -41,14 +41,14 @@ async function retire(
   return { keptWorktree: !!kept, notes };
 }
 
-async function finish(team: Team, who: Identity, intent: LandingIntent, replaceable: Replaceable): Promise<string[]> {
+async function finish(team: Team, who: Identity, intent: LandingIntent, reconcile: Reconcile): Promise<string[]> {
   const tasks: Task[] = await team.read((state) => intent.tasks.map(({ task }) => requireTask(state, task)));
   const branches = await readBranches(gitOf(team), tasks.map(({ branch }) => branch!));
   const notes: string[] = [];
   const keptWorktrees: string[] = [];
   for (const [index, landed] of intent.tasks.entries()) {
     const branch = branches.get(tasks[index].branch!);
-    const retired = branch && await retire(team, landed, branch, (at) => vacate(team, at, intent.base, replaceable));
+    const retired = branch && await retire(team, landed, branch, (at) => vacate(team, at, intent.base, reconcile));
     notes.push(...retired?.notes ?? []);
     if (retired?.keptWorktree) keptWorktrees.push(landed.task);
   }
@@ -71,11 +71,11 @@ export async function settleLanding(
   team: Team,
   who: Identity,
   intent: LandingIntent,
-  { disposable, patient }: { disposable?: readonly string[]; patient: boolean },
+  { disposable, isFirst }: { disposable?: readonly string[]; isFirst: boolean },
 ): Promise<Settled> {
-  const replaceable = losesNothing(disposable);
-  const moved = await moveBase(gitOf(team), intent, replaceable, patient);
-  const notes = moved.outcome === "moved" ? await finish(team, who, intent, replaceable) : [];
+  const reconcile = reconciler(team, disposable);
+  const moved = await moveBase(gitOf(team), intent, reconcile, isFirst);
+  const notes = moved.outcome === "moved" ? await finish(team, who, intent, reconcile) : [];
   if (moved.outcome === "locked") moved.reason = await lockedReason(team, intent, moved.reason);
   if (moved.outcome !== "moved") {
     await team.write(who, (draft) => {
@@ -91,7 +91,7 @@ export async function settleLanding(
 /** Settles the landing that an earlier process left, if there is one. The caller holds the landing lock. */
 export async function settleLeftover(team: Team): Promise<{ intent: LandingIntent; settled: Settled } | undefined> {
   const intent = await team.read((state) => state.get(LANDING_INTENT, INTENT_ID));
-  if (intent) return { intent, settled: await settleLanding(team, SYSTEM, intent, { patient: false }) };
+  if (intent) return { intent, settled: await settleLanding(team, SYSTEM, intent, { isFirst: false }) };
   unlessMissing(() => Deno.removeSync(landingMarker(team)));
 }
 

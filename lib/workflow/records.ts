@@ -2,8 +2,8 @@ import { SYSTEM } from "../engine/actor.ts";
 import { ARCHIVE, type ArchiveEntry, archiveLines } from "../engine/archive.ts";
 import { patch } from "../engine/state.ts";
 import { teamRecord } from "../engine/team.ts";
-import type { Replaceable } from "../git/checkout.ts";
-import { treeWith } from "../git/tree.ts";
+import type { Reconcile } from "../git/checkout.ts";
+import { textAt, treeWith } from "../git/tree.ts";
 import { criticalSecrets } from "../inspect/privacy-rules.ts";
 import { exists, readText } from "../platform/files.ts";
 import type { Team } from "../store/team.ts";
@@ -38,10 +38,15 @@ function archiveText(team: Team, entries: readonly Entry[]): string {
   }).join("");
 }
 
-/** A file gives way if it loses nothing, or is one of `disposable`: those that set-up wrote and nobody touched. */
-export function losesNothing(disposable: readonly string[] = []): Replaceable {
-  return (path, local, incoming) =>
-    local === incoming || disposable.includes(path) || (path === ARCHIVE_FILE && incoming.startsWith(local));
+/** Reconciles a file that is as it will be, the archive, and `disposable` ones: those that only set-up has written. */
+export function reconciler(team: Team, disposable: readonly string[] = []): Reconcile {
+  return ({ path, local, committed, incoming }) => {
+    if (local === incoming || disposable.includes(path)) return incoming;
+    if (path !== ARCHIVE_FILE) return undefined;
+    if (incoming.startsWith(local)) return incoming;
+    const earlier = committed ?? blankDocument(team.host, "Archive.md");
+    return incoming.startsWith(earlier) ? local + incoming.slice(earlier.length) : undefined;
+  };
 }
 
 /** The team's records on top of a merged commit. */
@@ -60,11 +65,7 @@ export async function recordsOn(
   entries: readonly Entry[],
 ): Promise<Records | undefined> {
   const git = gitOf(team);
-  const textAt = async (path: string): Promise<string | undefined> => {
-    const { code, stdout } = await git.attempt(["cat-file", "blob", `${merged}:${path}`]);
-    return code === 0 ? stdout : undefined;
-  };
-  const [disposable, archive] = await Promise.all([ownDocs(team), textAt(ARCHIVE_FILE)]);
+  const [disposable, archive] = await Promise.all([ownDocs(team), textAt(git, merged, ARCHIVE_FILE)]);
   const archived = archive !== undefined || await git.ask(["check-ignore", "--quiet", ARCHIVE_FILE]) === undefined;
   const blobs = new Map<string, string>();
   const store = async (path: string, stdin: string): Promise<void> =>
@@ -76,7 +77,7 @@ export async function recordsOn(
     for (const [index, path] of disposable.entries()) {
       const block = blockOf(readText(`${team.project}/${path}`) ?? "");
       if (!rewritten.includes(path)) blobs.set(path, hashes[index]);
-      else if (block !== undefined) await store(path, withBlock(await textAt(path) ?? "", block));
+      else if (block !== undefined) await store(path, withBlock(await textAt(git, merged, path) ?? "", block));
     }
   }
   if (archived) {

@@ -1,5 +1,5 @@
 import { acquireWorktree } from "../checks/worktree-pool.ts";
-import type { Identity } from "../engine/actor.ts";
+import { type Identity, refuseLaunched } from "../engine/actor.ts";
 import { folderName, slug } from "../engine/names.ts";
 import { type Policy, policyOf } from "../engine/policy.ts";
 import { finishedCommits, isBehind, prerequisitesOf } from "../engine/prerequisites.ts";
@@ -8,11 +8,12 @@ import { statusFields } from "../engine/task-edit.ts";
 import { baseOf, holderRefusal, joinTask, refuseUnworkable, requireTask } from "../engine/task-submit.ts";
 import { changeTask, type Task } from "../engine/task.ts";
 import { teamRecord } from "../engine/team.ts";
+import { sample } from "../engine/text.ts";
 import { createBranch, resolveBase } from "../git/branches.ts";
-import { switchBranch } from "../git/checkout.ts";
+import { isMerging, switchBranch } from "../git/checkout.ts";
 import { branchTip, requireBranch } from "../git/repository.ts";
 import type { Team } from "../store/team.ts";
-import { losesNothing } from "./records.ts";
+import { reconciler } from "./records.ts";
 import { gitOf, identityOf, styledMessage } from "./team-git.ts";
 
 /** Where and from what a task's branch starts. By default it gets a pooled worktree outside the project. */
@@ -35,7 +36,7 @@ interface Start {
 }
 
 async function switchTo(team: Team, checkout: string, branch: string): Promise<string> {
-  const { code, stderr } = await switchBranch(gitOf(team, checkout), branch, losesNothing());
+  const { code, stderr } = await switchBranch(gitOf(team, checkout), branch, reconciler(team));
   if (code === 0) return checkout;
   const message = `${checkout} cannot switch to ${branch}:\n${stderr.trim()}`;
   throw new Refusal("git-failed", message, "Commit or move those changes, or add --worktree.");
@@ -81,6 +82,17 @@ async function catchUp(team: Team, start: Start, folder: string): Promise<Task["
   return [...builtOn].map(([task, commit]) => ({ task, commit }));
 }
 
+/** The task's feedback, with word of the merge that stopped in its checkout. */
+async function withMergeNote(team: Team, { feedback }: Task, folder: string): Promise<string> {
+  const files = await gitOf(team, folder).paths(["diff", "-z", "--name-only", "--diff-filter=U"]);
+  const note = files.length > 0
+    ? `A merge is under way in its checkout. Resolve the conflicts, keeping what both sides meant, in: ${
+      sample(files, 20)
+    }`
+    : "A merge is under way in its checkout, and the next commit concludes it.";
+  return feedback ? `${feedback}\n${note}` : note;
+}
+
 /**
  * Gives a task its branch and a checkout of it, and returns the task. It is safe to repeat. Where the branch must take
  * in the base or a prerequisite, it starts that merge, so that the author only has to edit the files in conflict.
@@ -91,6 +103,7 @@ export async function startWork(team: Team, who: Identity, ref: string, options:
   const start = await team.write(who, (draft): Start | Task => {
     const task = requireTask(draft, ref);
     refuseUnworkable(draft, task);
+    if (options.base !== undefined) refuseLaunched(draft.actor, "choose a base");
     const refusal = holderRefusal(draft, task);
     if (refusal) throw refusal;
     if (!byHand && (task.checkout !== "worktree" || !teamRecord(draft).git)) return joinTask(draft, task);
@@ -111,13 +124,15 @@ export async function startWork(team: Team, who: Identity, ref: string, options:
     if (task.branch === null) await git.attempt(["branch", "-D", branch]);
     throw error;
   });
-  const builtOn = task.status === "review" && task.branch ? task.builtOn : await catchUp(team, start, worktree);
+  const staysPut = (task.status === "review" && task.branch !== null) || isMerging(worktree);
+  const builtOn = staysPut ? task.builtOn : await catchUp(team, start, worktree);
+  const feedback = !staysPut && isMerging(worktree) ? await withMergeNote(team, task, worktree) : task.feedback;
 
   return team.write(who, (draft) => {
     const current = requireTask(draft, ref);
     refuseUnworkable(draft, current);
     const joined = joinTask(draft, current);
-    const fields = { branch, base: start.base, worktree, builtOn };
+    const fields = { branch, base: start.base, worktree, builtOn, feedback };
     const isSame = JSON.stringify({ ...joined, ...fields }) === JSON.stringify(joined);
     if (isSame) return joined;
     const firstTime = joined.branch === null ? { ...statusFields(joined, "doing"), checkout: "worktree" as const } : {};

@@ -22,9 +22,9 @@ import { mustLand, OPEN, type Task } from "../engine/task.ts";
 import { teamRecord } from "../engine/team.ts";
 import { hasRepro, type Repro, REPROS } from "../engine/test-records.ts";
 import { sample } from "../engine/text.ts";
-import { isAncestor } from "../git/branches.ts";
+import { isAncestor, readBranches } from "../git/branches.ts";
 import { forkPoint, mergeTree } from "../git/merge.ts";
-import { branchTip, requireBranch } from "../git/repository.ts";
+import { requireBranch } from "../git/repository.ts";
 import type { Team } from "../store/team.ts";
 import { describeProblems, inspectChange, type Subject, subjectOf } from "./change-inspection.ts";
 import { describeRed, firstRed, redAt } from "./red-check.ts";
@@ -57,11 +57,9 @@ interface Admitted {
 }
 
 /** What a self-check found. Without a setback it passed. */
-interface Findings {
+interface Findings extends Pick<Task, "flags" | "builtOn" | "measuredOn"> {
   commit: string | null;
   runs: Executed[];
-  flags: string[];
-  builtOn: Task["builtOn"];
   setback?: Setback;
   /** The gates that `--force` is asked to pass. */
   forced?: Refusal;
@@ -138,8 +136,10 @@ async function ignoredMerge(team: Team, task: Task, commit: string): Promise<boo
 /** The gates that come before the checks. */
 async function inspectBranch(team: Team, subject: Subject, force?: string): Promise<Findings> {
   const git = gitOf(team);
-  const commit = await branchTip(git, subject.task.branch!);
-  const nothing = { commit: commit ?? null, runs: [], flags: [], builtOn: subject.task.builtOn };
+  const branches = await readBranches(git, [subject.task.branch!, subject.base]);
+  const commit = branches.get(subject.task.branch!)?.tip;
+  const measuredOn = branches.get(subject.base)?.tip ?? await requireBranch(git, subject.base);
+  const nothing = { commit: commit ?? null, runs: [], flags: [], builtOn: subject.task.builtOn, measuredOn };
   if (!commit) return { ...nothing, setback: { ...branchMoved(subject.task, commit), costsAttempt: true } };
   const { builtOn, setback } = await checkMerges(team, subject, commit);
   if (setback) return { ...nothing, setback };
@@ -190,7 +190,7 @@ async function reproSetback(
 async function examine(team: Team, who: Identity, admitted: Admitted, submission: Submission): Promise<Findings> {
   const { task, subject, commands, base } = admitted;
   const { note, failed, force, provesRepro, signal } = submission;
-  const nothing = { commit: null, runs: [], flags: [], builtOn: [] };
+  const nothing = { commit: null, runs: [], flags: [], builtOn: [], measuredOn: null };
   if (failed) return { ...nothing, setback: { ...failure(note), costsAttempt: false } };
   const found: Findings = subject ? await inspectBranch(team, subject, force) : nothing;
   if (found.setback) return found;

@@ -33,12 +33,10 @@ export class Crew {
 
   /** Does one round of an agent's work: writes the files, then commits and submits as the supervisor does. */
   async work(key, files) {
-    const { ref, worktree } = await this.begin(key);
+    const { ref, worktree, attempts } = await this.begin(key);
     this.box.write(files, worktree);
-    const committed = await commitWork(this.team, { by: "developer" }, ref);
-    return committed.feedback === (await this.box.task(key)).feedback && committed.status !== "blocked"
-      ? submit(this.team, { by: "developer" }, ref, { note: "done" })
-      : committed;
+    const task = await commitWork(this.team, { by: "developer" }, ref);
+    return task.attempts > attempts ? task : submit(this.team, { by: "developer" }, ref, { note: "done" });
   }
 
   async pass(key, verdict = {}) {
