@@ -1,4 +1,5 @@
 import { setBudget } from "../engine/budget.ts";
+import { notifyCommandOf } from "../engine/feed.ts";
 import type { HarnessChoice } from "../engine/harness-choice.ts";
 import { type Policy, setPolicy } from "../engine/policy.ts";
 import { EXIT, Refusal } from "../engine/refusal.ts";
@@ -16,6 +17,7 @@ import { carryOut } from "./_run/carry-out.ts";
 import { tellAll } from "./_run/dialogue.ts";
 import { chooseHarnesses } from "./_run/harnesses.ts";
 import { refuseBadInput, RUN_FIELDS, type RunInput } from "./_run/input.ts";
+import { notifying } from "./_run/notify.ts";
 import { type Outcome, outcomeLines } from "./_run/outcome.ts";
 
 function recordChoices(draft: Draft, input: RunInput, harnesses: readonly HarnessChoice[]): Policy {
@@ -74,8 +76,12 @@ export default defineCommand({
       : await startGoal(host, selection, found, { goal: goal!, base: input.base });
     tellAll(io, notes);
     const act = (): Promise<Outcome> => runAlone(team, input, harnesses, context);
-    const outcome = await act();
-    if (outcome.ending === "detached") continueInBackground(team, input);
+    const outcome = await (input.notify ? notifying(team, act) : act());
+    if (outcome.ending !== "detached") return outcome;
+    continueInBackground(team, input);
+    if (!(await team.read(notifyCommandOf) ?? host.env.TEAMWORK_NOTIFY)) {
+      io.progress("The ending goes only to the feed. To be notified: teamwork feed config --command CMD");
+    }
     return outcome;
   },
   text: outcomeLines,

@@ -1,10 +1,12 @@
-import { refuseCycles, refuseTaskCycles, resolveDependencies, splitDependency } from "./dependencies.ts";
+import { refuseCycles, refuseTaskCycles, splitDependency } from "./dependencies.ts";
 import { changedFields, objection, type Planned, plannedFields, reviseTask } from "./plan-revision.ts";
 import { attempt, type PlanOptions, type PlanTask, type Problem } from "./plan.ts";
+import { Refusal } from "./refusal.ts";
 import { laneOf } from "./roster.ts";
 import { type Draft, put, type State } from "./state.ts";
 import { validKey } from "./task-add.ts";
 import { inDependencyOrder } from "./task-graph.ts";
+import { onlyTask, tasksNamed } from "./task-handle.ts";
 import { type Dependency, type Task, TASKS } from "./task.ts";
 import { teamRecord } from "./team.ts";
 
@@ -49,11 +51,18 @@ function stepsByKey(state: State, entries: readonly PlanTask[], problems: Proble
   return steps;
 }
 
+function outsideTask(state: State, handle: string, role: string | undefined): string {
+  const matches = tasksNamed(state, handle, role);
+  if (matches.length > 0) return onlyTask(matches, handle).ref;
+  const hint = "Give the exact key of a task in this plan or in the team.";
+  throw new Refusal("unknown-dependency", `dependency "${handle}" was not found`, hint);
+}
+
 function link(state: State, step: Step, steps: ReadonlyMap<string, Step>, problems: Problem[]): void {
   step.entry.after?.forEach((typed, position) =>
     attempt(problems, ["tasks", step.index, "after", position], () => {
       const { handle, until } = splitDependency(typed);
-      const on = steps.get(handle) ?? resolveDependencies(state, [typed], step.role ?? "")[0].task;
+      const on = steps.get(handle) ?? outsideTask(state, handle, step.role);
       step.after.push({ on, until });
     })
   );

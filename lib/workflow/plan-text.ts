@@ -49,7 +49,8 @@ export function parsePlan({ name, text }: PlanSource): { plan: Plan; problems: P
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const place = error.mark ? `${name}:${error.mark.line + 1}` : name;
-    throw new Refusal("invalid-plan", `${place}: this is not a plan in YAML or JSON: ${error.reason}`, HINT);
+    const excerpt = error.mark?.snippet ? `\n${error.mark.snippet}` : "";
+    throw new Refusal("invalid-plan", `${place}: this is not YAML or JSON: ${error.reason}${excerpt}`, HINT);
   }
 }
 

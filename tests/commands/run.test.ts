@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { exists } from "../../lib/platform/files.ts";
+import { exists, readText } from "../../lib/platform/files.ts";
 import { lastFencedBlock } from "../../lib/supervisor/goal/planner-brief.ts";
 import { eventually, Sandbox } from "../support/sandbox.ts";
 import { briefs, doing, makes, script } from "../support/scripted-goal.ts";
@@ -108,6 +108,15 @@ Deno.test("each goal has a team of its own, which inherits, and with a remote a 
   assert.match(await box.exits(1, 'run "Add c" --team AddB'), /already has the goal/);
 });
 
+Deno.test("a criterion from before the goal does not meet it", async () => {
+  using box = Sandbox.repository();
+  await box.ok("init --no-docs");
+  await box.ok("plan apply -", { stdin: "criteria: [{ id: AC-old, text: It builds, check: true }]" });
+  await box.ok(`run Goal ${script(box, { tasks: makes("a").tasks }, makes("a"))} --yes`);
+  assert.match(briefs(box, "plan")[1], /needs a new criterion for this goal/);
+  assert.equal(box.git("ls-files"), "README.md\na");
+});
+
 Deno.test("--plan-only saves a plan that can be edited, applied and run", async () => {
   using box = Sandbox.repository();
   const file = `${box.root}/plan.json`;
@@ -157,6 +166,22 @@ Deno.test("Ctrl-C ends run and its agents, a second run is refused meanwhile, an
   assert.throws(() => Deno.kill(Number(Deno.readTextFileSync(`${box.env.HOME}/pid`)), "SIGCONT"));
   await box.ok("run");
   assert.deepEqual([(await box.task("slow")).attempts, briefs(box, "plan").length], [0, 1]);
+});
+
+Deno.test("--detach goes on in the background, and notifies when it is stuck and when it is finished", async () => {
+  using box = Sandbox.repository();
+  const env = { TEAMWORK_NOTIFY: 'echo "$TEAMWORK_FEED_LEVEL $(head -n 1)" >> "$HOME/told"' };
+  const agent = script(box, makes("a"));
+  const told = async (count) => {
+    const lines = () => readText(`${box.env.HOME}/told`)?.trim().split("\n") ?? [];
+    await eventually(() => lines().length === count);
+    return lines().at(-1);
+  };
+  assert.equal((await box.json(`run Goal ${agent} --yes --detach --max-runs 1`, { env })).ending, "detached");
+  assert.match(await told(1), /^blocked Ended, because the limit of 1 runs/);
+  await box.ok("run --detach --max-runs 0", { env });
+  assert.match(await told(2), /^important STOP/);
+  assert.equal(box.git("ls-files"), "README.md\na");
 });
 
 Deno.test("the plan is the last fenced block, whatever fences it holds", () => {

@@ -1,3 +1,4 @@
+import { notifyCommandOf, setNotifyCommand } from "../../engine/feed.ts";
 import { copyMemory } from "../../engine/memory-copy.ts";
 import { MEMORIES } from "../../engine/memory.ts";
 import { slug, teamName } from "../../engine/names.ts";
@@ -85,8 +86,10 @@ function inheritance(state: State): (draft: Draft) => void {
   const { name, harness } = teamRecord(state);
   const { base: _base, ...policy } = policyOf(state);
   const [roles, agents, memories] = [state.list(ROLES), state.list(AGENTS), state.list(MEMORIES)];
+  const notifyCommand = notifyCommandOf(state);
   return (draft) => {
     setPolicy(draft, policy);
+    if (notifyCommand) setNotifyCommand(draft, notifyCommand);
     if (harness) setHarness(draft, "all", harness);
     for (const { name, role, harness, prompt } of agents) {
       if (harness || !draft.get(ROLES, role)) enrol(draft, name, { role, harness, prompt });
@@ -118,12 +121,12 @@ export async function startGoal(
   const earlier = !adopted && found && (await found.read(teamRecord)).git ? found : undefined;
   const inherit = await earlier?.read(inheritance);
   if (earlier && exists(earlier.paths.settings)) Deno.copyFileSync(earlier.paths.settings, team.paths.settings);
-  const cutFrom = cutBranch && await currentBranch(git);
+  const cutFrom = (cutBranch && await currentBranch(git)) ?? null;
   await team.write(team.identity(), (draft) => {
     draft.record({ action: "team.goal", target: "goal", detail: goal }, patch(TEAM, TEAM_ID, { goal }));
     inherit?.(draft);
     if (draft.count(ROLES) === 0) enrol(draft, "architect");
-    if (cutFrom) notePursuit(draft, "branch", `${base} from ${cutFrom}`, { cutFrom });
+    notePursuit(draft, "start", `landing on ${base}`, { since: draft.head.n, cutFrom });
   });
   setCurrentTeam(team);
   const isDirty = await git.run(["--no-optional-locks", "status", "--porcelain", "--untracked-files=no"]) !== "";

@@ -1,4 +1,5 @@
 import { CRITERIA } from "../../engine/criteria.ts";
+import { formatDependency } from "../../engine/dependencies.ts";
 import { policyOf } from "../../engine/policy.ts";
 import { boundMessage } from "../../engine/run-record.ts";
 import type { State } from "../../engine/state.ts";
@@ -44,16 +45,21 @@ function rules(state: State): (string | false | null)[] {
     "landed. Leave `check` out only where no command can tell. A criterion cannot be changed later.",
     `Each entry of \`tests\` needs a command. The layers are: ${LAYERS.join(", ")}.`,
     "Commands run in a shell at the top of a clean checkout. The user sees each before it runs.",
-    setup && `Each checkout is prepared with: ${setup}`,
+    setup
+      ? `Each checkout is prepared with: ${setup}`
+      : "Nothing is installed in a checkout: a command must fetch any packages that it needs.",
     check && `Every task must also pass this, the first one too: ${check}`,
     "Nobody can answer questions now. Make sensible assumptions, and write them into the tasks.",
   ];
 }
 
 /** An open task is given in full, because applying its key again replaces all of it. */
-function describeTask({ key, ref, role, title, status, body, priority, deps, check, owns, review, bug }: Task): string {
-  const whole = { key, role, title, body, priority, after: deps.map((dep) => dep.task), check, owns, review, bug };
-  return `${status}: ${OPEN.includes(status) ? boundMessage(JSON.stringify(whole), 4000) : `${key ?? ref}: ${title}`}`;
+function describeTask(task: Task): string {
+  const { key, ref, role, title, status, body, priority, deps, check, owns, review, bug, checkout, tags } = task;
+  if (!OPEN.includes(status)) return `${status}: ${key ?? ref}: ${title}`;
+  const after = deps.map(formatDependency);
+  const whole = { key, role, title, priority, after, check, owns, review, bug, checkout, tags };
+  return `${status}: ${JSON.stringify({ ...whole, body: boundMessage(body, 4000) })}`;
 }
 
 /** What the planner is asked. `missing` says why the team cannot stop yet, once there has been a plan. */

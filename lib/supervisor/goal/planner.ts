@@ -13,6 +13,7 @@ import { paragraphs } from "../briefs.ts";
 import { crewOf } from "./crew.ts";
 import { lastFencedBlock, plannerBrief } from "./planner-brief.ts";
 import { readOnlyRuns } from "./read-only-runs.ts";
+import { isPlanned } from "./record.ts";
 
 const MOST_TRIES = 3;
 const PLANNERS = ["architect", "ceo", "developer"];
@@ -32,7 +33,7 @@ export interface Proposal {
 function shortcomings(state: State, { tasks = [], tests = [] }: Plan): Problem[] {
   const roles = new Set(crewOf(state).map(({ agent }) => agent.role));
   const problems: Problem[] = [];
-  if (state.count(CRITERIA) === 0) problems.push({ path: [], message: "the plan needs at least one criterion" });
+  if (!isPlanned(state)) problems.push({ path: [], message: "the plan needs a new criterion for this goal" });
   tasks.forEach(({ role, checkout, land }, index) => {
     const note = (field: string, message: string): number => problems.push({ path: ["tasks", index, field], message });
     if (!roles.has(findLane(state, role)!)) note("role", `no agent of the role ${role} can be launched`);

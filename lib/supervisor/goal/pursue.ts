@@ -16,7 +16,7 @@ import { needsOf } from "../needs.ts";
 import type { Settled } from "../supervisor.ts";
 import { attestCriteria } from "./attest.ts";
 import { draftPlan, examinePlan, type Proposal } from "./planner.ts";
-import { notePursuit, pursuitOf } from "./record.ts";
+import { isPlanned, notePursuit, pursuitOf } from "./record.ts";
 
 /** Why `run` ended. Only `stop` means that the goal is met. */
 export type Ending = "stop" | "unconfirmed" | "needs-you" | "no-progress" | "budget" | "interrupted";
@@ -76,9 +76,9 @@ async function plan(team: Team, missing: readonly string[], { signal, tell, conf
   return true;
 }
 
-/** Makes sure that the team has a plan, which a team with a criterion does. Says whether it has. */
+/** Makes sure that the team has a plan for its goal. Says whether it has. */
 export async function ensurePlan(team: Team, pursuer: Pursuer): Promise<boolean> {
-  return await team.read((state) => state.count(CRITERIA) > 0) || plan(team, [], pursuer);
+  return await team.read(isPlanned) || plan(team, [], pursuer);
 }
 
 /** Works until nothing more can start, even with the answers that the user gives on the way. */
