@@ -53,6 +53,12 @@ export function replaceFile(path: string, text: string, mode?: number, temporary
   }
 }
 
+/** Waits until a folder's entries are on the disk. */
+export function syncFolder(path: string): void {
+  using folder = Deno.openSync(path);
+  folder.syncSync();
+}
+
 /** Writes every byte: one `write` may take only some. */
 export function writeAll(writer: { writeSync(bytes: Uint8Array): number }, bytes: Uint8Array): void {
   for (let written = 0; written < bytes.length;) written += writer.writeSync(bytes.subarray(written));

@@ -34,9 +34,10 @@ function indexFor(filter: Filter): string {
   return `by_${(["key", "task", "agent", "title"] as const).find((field) => filter[field] !== undefined) ?? "status"}`;
 }
 
-function selection(kind: string, filter: Filter): Query {
+function selection(kind: string, filter: Filter, scans = false): Query {
   const [where, ...values] = matching(kind, filter);
-  return [`records INDEXED BY ${indexFor(filter)} WHERE ${where}${filter.ready ? ` AND ${READY}` : ""}`, ...values];
+  const access = scans ? "NOT INDEXED" : `INDEXED BY ${indexFor(filter)}`;
+  return [`records ${access} WHERE ${where}${filter.ready ? ` AND ${READY}` : ""}`, ...values];
 }
 
 /** Whether the filter selects whole rows of the `counts` table. */
@@ -70,11 +71,13 @@ function firstOfEachGroup(kind: string, filter: Filter): Query {
   return [`records WHERE seq IN (${chosen})`, ...values];
 }
 
-/** Gives an expression of each match, as `value`, in order. */
-export function listQuery(kind: string, expression: string, filter: Filter): Query {
+/** Gives these columns of each match, in order. With `scans`, it reads the whole table. */
+export function listQuery(kind: string, columns: string, filter: Filter, scans = false): Query {
   const isOneQueue = filter.role !== undefined && (filter.ready || typeof filter.status === "string");
   const needsSorting = selectsGroups(filter) && !(isOneQueue && filter.order === "priority");
-  const [from, ...values] = (filter.limit && needsSorting ? firstOfEachGroup : selection)(kind, filter);
+  const [from, ...values] = filter.limit && needsSorting
+    ? firstOfEachGroup(kind, filter)
+    : selection(kind, filter, scans);
   const order = ORDERS[filter.order ?? "oldest"];
-  return [`SELECT ${expression} AS value FROM ${from} ORDER BY ${order} ${limitOf(filter)}`, ...values];
+  return [`SELECT ${columns} FROM ${from} ORDER BY ${order} ${limitOf(filter)}`, ...values];
 }

@@ -17,19 +17,22 @@ export class IndexState implements State {
 
   get<T>(kind: Kind<T>, id: string): T | undefined {
     const row = this.writer.row(kind.name, id);
-    return row && { ...kind.defaults, ...this.database.parse<T>(row.json) };
+    if (!row) return undefined;
+    if (row.read?.kind !== kind) row.read = { kind, record: this.#record(kind, row.json) };
+    return { ...row.read.record as T };
   }
 
   list<T>(kind: Kind<T>, filter: Filter = {}): T[] {
-    return this.#select<T>(kind.name, "json", filter).map((stored) => ({ ...kind.defaults, ...stored }));
+    if (filter.limit) this.writer.flush();
+    return this.database.rows<{ json: string }>(...listQuery(kind.name, "json", filter))
+      .map((row) => this.#record(kind, row.json));
   }
 
   pick<T, K extends keyof T & string>(kind: Kind<T>, fields: readonly K[], filter: Filter = {}): Pick<T, K>[] {
     // SQLite gives null for a field that was left out, so the whole record is needed where null is not the default.
     const isExtractable = fields.length > 1 && fields.every((field) => (kind.defaults[field] ?? null) === null);
-    const extract = `json_extract(json, ${fields.map((field) => `'$.${field}'`).join(", ")})`;
     const rows = isExtractable
-      ? this.#select<unknown[]>(kind.name, extract, filter)
+      ? this.#extract(kind, fields, filter)
       : this.list(kind, filter).map((record) => fields.map((field) => record[field]));
     return rows.map((values) => {
       const picked: Fields = {};
@@ -68,10 +71,34 @@ export class IndexState implements State {
     return this.database.rows<Event>(sql, ...values, filter.limit || -1).map((row) => ({ ...row })).reverse();
   }
 
-  /** The JSON that an SQL expression gives for each match. */
-  #select<T>(kind: string, expression: string, filter: Filter): T[] {
-    if (filter.limit) this.writer.flush();
-    return this.database.rows<{ value: string }>(...listQuery(kind, expression, filter))
-      .map((row) => this.database.parse<T>(row.value));
+  /** Each match as a view shows it. The text is kept until its record changes, so `show` is rarely called. */
+  shown<T>(kind: Kind<T>, filter: Filter, show: (record: T) => string): string[] {
+    this.writer.flush();
+    const rows = this.database.rows<{ id: string; shown: string | null }>(...listQuery(kind.name, "id, shown", filter));
+    return rows.map(({ id, shown }) => {
+      if (shown !== null) return shown;
+      const text = show(this.get(kind, id)!).toWellFormed();
+      this.database.run("UPDATE records SET shown = ? WHERE kind = ? AND id = ?", text, kind.name, id);
+      return text;
+    });
+  }
+
+  #record<T>(kind: Kind<T>, json: string): T {
+    return { ...kind.defaults, ...this.database.parse<T>(json) };
+  }
+
+  /** The values of each match. They cross over from SQLite as one text, which is far quicker than row by row. */
+  #extract<T>(kind: Kind<T>, fields: readonly string[], filter: Filter): unknown[][] {
+    this.writer.flush();
+    // Reading most of the table through an index would jump about in it.
+    const scans = !filter.limit &&
+      this.count(kind, filter) * 4 > this.database.row<{ n: number }>("SELECT max(seq) AS n FROM records")!.n;
+    const values = `json_extract(json, ${fields.map((field) => `'$.${field}'`).join(", ")}) AS value`;
+    const [rows, ...parameters] = listQuery(kind.name, values, filter, scans);
+    const { text } = this.database.row<{ text: string | null }>(
+      `SELECT group_concat(value) AS text FROM (${rows})`,
+      ...parameters,
+    )!;
+    return this.database.parse(`[${text ?? ""}]`);
   }
 }

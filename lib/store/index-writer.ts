@@ -6,13 +6,15 @@ import { followSearch } from "./search.ts";
 interface Row {
   seq: number;
   json: string;
+  /** The record, once someone has read it. */
+  read?: { kind: object; record: unknown };
 }
 
 const COLUMNS = "role, status, key, task, agent, title, priority, json, waiting";
 // With OR FAIL, SQLite keeps no journal of its own for each statement. Any failure discards the whole index anyway.
 const INSERT_RECORD = `INSERT OR FAIL INTO records(${COLUMNS}, kind, id) VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
 const UPDATE_RECORD =
-  `UPDATE OR FAIL records SET (${COLUMNS}) = (?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, waiting)) WHERE seq = ?`;
+  `UPDATE OR FAIL records SET shown = NULL, (${COLUMNS}) = (?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, waiting)) WHERE seq = ?`;
 const EVENT_COLUMNS = 8;
 const EVENT_BATCH = 50;
 const INSERT_EVENT = "INSERT OR FAIL INTO events VALUES(?, ?, ?, ?, ?, ?, ?, ?)";
@@ -121,6 +123,8 @@ export class IndexWriter {
     const after = op === "delete" ? undefined : op === "put" ? change.value : { ...before, ...change.value };
     const waiting = kind === TASKS.name ? this.#followTask(id, before, after) : null;
     followSearch(this.#database, kind, id, after);
+    // A task's view shows its repro too.
+    if (kind === "repro") this.#database.run("UPDATE records SET shown = NULL WHERE kind = 'task' AND id = ?", id);
     if (before) this.#count(kind, id, before, -1);
     if (!after) return this.#database.run("DELETE FROM records WHERE seq = ?", row!.seq);
     this.#count(kind, id, after, 1);

@@ -1,4 +1,4 @@
-import { readText, unlessDiskFails, unlessMissing, writeAll } from "../platform/files.ts";
+import { readText, syncFolder, unlessDiskFails, unlessMissing, writeAll } from "../platform/files.ts";
 import type { TeamPaths } from "./layout.ts";
 
 /** A place in the ledger, at the end of a command. */
@@ -70,6 +70,8 @@ export function appendToLedger(paths: TeamPaths, pieces: Iterable<Uint8Array>): 
     file.truncateSync(size);
     throw error;
   }
+  // A new file is only as safe as its entry in the folder. Not every system can sync one.
+  if (size === 0) unlessDiskFails(() => syncFolder(paths.folder));
 }
 
 /** Cuts the ledger back to an offset. The bytes that are cut are kept in `Runtime/TornTails`. */

@@ -30,7 +30,7 @@ function assertWhole(state) {
     "developer:T-0004 | blocked | - | - | Waits for a ghost",
     "developer:T-0005 | todo | - | - | chicken",
     "developer:T-0006 | blocked | - | - | egg",
-    "developer:T-0007 | review | - | developer-1 | Approved but not merged",
+    "developer:T-0007 | done | - | developer-1 | Approved but not merged",
     "developer:T-0008 | blocked | - | - | A repeated id",
     "tester:T-0001 | doing | qa | qa | Cover the parser",
     "tester:T-0002 | todo | - | - | From the old layout",
@@ -91,6 +91,10 @@ function assertWhole(state) {
     "D-20261017-CEO-2 | on hold | A repeated id | Later",
     "D-we-use-sqlite | accepted | We use SQLite | Written by hand.",
   ]);
+  assert.deepEqual(rows(state, "archive", "task status title authors reviewerEvidence branch mergeCommit"), [
+    "developer:T-0001 | filed | Parse (all) files | developer-1 | attested by reviewer-1: ran it\ntwice | developer/t-0001 | abc1234",
+    "tester:T-0009 | filed | Since removed | tester |  | - | -",
+  ]);
   assert.deepEqual(rows(state, "skill", "key status sharedWith notes"), ["release | shared | qa,ceo | first,second"]);
 }
 
@@ -141,7 +145,7 @@ Deno.test("every field and note of the originals is written back, and an export 
   }
   assert.match(box.read("out/Roles/Developer/ShortTermMemory.md"), /- mood: ok\n- imported_id: M-0001\n/);
 
-  await box.ok("task reclaim developer-1 T-0002 --reason gone --force gone");
+  await box.ok("task reclaim developer-1 T-0002 --reason gone");
   const view = box.read(`${FOLDER}/Roles/Developer/TaskQueue.md`).split("\n## ")[1];
   assert.match(view, /^T-0002.*- review_profile: deep/s);
   assert.doesNotMatch(view, /claimed_by: Developer-2/);
@@ -198,6 +202,21 @@ for (const [name, [ledger, problem]] of Object.entries(BROKEN)) {
     assert.equal(await team.replay((state) => state.count(TASKS)), TASK_COUNT + 1);
   });
 }
+
+Deno.test("imported work that never merged lands only after a new check and a new review", async () => {
+  using box = Sandbox.repository();
+  box.git("checkout", "-q", "-b", "developer/t-0007");
+  box.commit({ "feature.txt": "done\n" });
+  box.git("checkout", "-q", "main");
+  writePythonWorkspace(box);
+  await box.ok("policy set --check 'test -f feature.txt'");
+  const review = "review reviewer-1 developer:T-0007 --result pass --evidence read";
+  assert.equal((await box.task("developer:T-0007")).status, "selfcheck");
+  assert.notEqual((await box.run(review)).code, 0);
+  await box.ok("selfcheck developer-1 T-0007 --note again");
+  await box.ok(review);
+  assert.equal(box.git("show", "main:feature.txt"), "done");
+});
 
 Deno.test("a torn tail of the Python tool is no damage", async () => {
   using box = new Sandbox();

@@ -146,7 +146,13 @@ export const TEAM_FILES = {
       reviewer: "Reviewer-1",
       merge_commit: "abc1234",
     }, "- summary: A parser\n\n### notes\n- opened by Developer-1\n- status: a note, not a field"),
-    record("P-0002 · Unmerged", { status: "approved", task: "T-0007", role: "developer", author: "Developer-1" }),
+    record("P-0002 · Unmerged", {
+      status: "approved",
+      task: "T-0007",
+      role: "developer",
+      author: "Developer-1",
+      branch: "developer/t-0007",
+    }),
   ),
   "Disputes.md": file(
     "Disputes",
@@ -193,6 +199,15 @@ export const DECISIONS = "# Decisions\n\n## D-0001 - <title>\n- decision: <what>
   decision("Keep it < 1 MB", { "decision": "Small", "options considered": "-", "falsified by": "a big file" }) +
   decision("A repeated id", { status: "on hold", decision: "Later" }) + "\n## We use SQLite\nWritten by hand.\n";
 
+const ARCHIVE = "# Archive\n\n" + record("T-0001 · Parse (all) files  (developer)", {
+  "date": "2026-10-18",
+  "owner": "developer role (work by: Developer-1)",
+  "reviewer": "Reviewer-1",
+  "reviewer evidence": "ran it\ntwice",
+  "branch / merge": "developer/t-0001 / abc1234",
+}) + "## Written by hand\n- reviewer: nobody\n" +
+  record("T-0009 · Since removed  (tester)", { "branch / merge": "- / pending" });
+
 const event = (action, actor, role, target) => ({
   action,
   actor,
@@ -219,6 +234,6 @@ export function writePythonWorkspace(box, { change = (text) => text, ledger = LE
     Object.entries({ ...TEAM_FILES, ...chain }).map(([path, text]) => [path, change(text)]),
   );
   box.write(files, `${box.project}/${FOLDER}`);
-  box.write({ "docs/Team/Decisions.md": change(DECISIONS) });
+  box.write({ "docs/Team/Decisions.md": change(DECISIONS), "docs/Team/Archive.md": change(ARCHIVE) });
   return files;
 }

@@ -31,7 +31,7 @@ Deno.test("records of every kind reach their view", async () => {
     "Disputes.md": "dispute open --by tester --against developer --topic needle --evidence e --position p",
     "Decisions.md": "decision add --by architect --decision needle --evidence e",
     "Global/RedLines.md": "redline record --by developer --action needle --why w",
-    "Skills.md": "skill create --by developer --name needle --description d",
+    "Skills.md": "skill create --by developer --name needle --for d --allow-main",
   };
   for (const [file, command] of Object.entries(commands)) {
     assert.deepEqual(headings(`${folder}/${file}`), [], file);
@@ -48,7 +48,7 @@ Deno.test("a view is bounded and shows open work first, while an export is compl
   const many = Array.from({ length: 200 }, (_, n) => ({ title: `t${n}`, body, status: n < 100 ? "done" : "todo" }));
   await addTasks(team, ...many, { title: "urgent", priority: "P0" });
   assert.deepEqual(headings(queueOf(team)).slice(0, 2), ["## T-0201 · urgent", "## T-0101 · t100"]);
-  assert.match(Deno.readTextFileSync(queueOf(team)), /shows 25 of 201/);
+  assert.match(Deno.readTextFileSync(queueOf(team)), /Not every record is shown/);
   assert.ok(Deno.statSync(queueOf(team)).size < 40_000);
 
   assert.match(await box.ok("export out"), /exported 201 records/);

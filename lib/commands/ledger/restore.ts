@@ -26,5 +26,6 @@ export default defineCommand({
     teams.flatMap(({ team, records, setAside }) => [
       `${discard ? "gave up" : "restored"} ${plural(records, "record")} of team ${team}`,
       setAside && `  ${discard ? "they are" : "the ledger that was in the way is"} now in ${setAside}`,
+      !discard && `  write its guides and settings again with: teamwork init --team ${team}`,
     ]),
 });

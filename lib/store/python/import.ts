@@ -6,7 +6,7 @@ import { TASKS } from "../../engine/task.ts";
 import { FORMAT, NEW_TEAM, TEAM, TEAM_ID } from "../../engine/team.ts";
 import { plural } from "../../engine/text.ts";
 import { Git } from "../../git/git.ts";
-import { branchTip, currentBranch } from "../../git/repository.ts";
+import { currentBranch } from "../../git/repository.ts";
 import { exists, unlessMissing } from "../../platform/files.ts";
 import { damageHint } from "../catch-up.ts";
 import { partedCopy } from "../kept-ledger.ts";
@@ -18,6 +18,7 @@ import { isView } from "../views/refresh.ts";
 import { REVIEWS_VIEW } from "../views/reviews.ts";
 import { TASK_CODEC } from "../views/tasks.ts";
 import { importCriteria, importTestPlan, importTests } from "./acceptance.ts";
+import { importArchive } from "./archive.ts";
 import { importDecisions, importDisputes, importRedLines, importSkills } from "./governance.ts";
 import { importMemory } from "./memory.ts";
 import { importRoster } from "./roster.ts";
@@ -30,6 +31,7 @@ const STEPS = [
   importRoster,
   importPullRequests,
   importTasks,
+  importArchive,
   importMemory,
   importCriteria,
   importTests,
@@ -54,9 +56,7 @@ function refuseWhileInUse({ host, paths }: Store): void {
 }
 
 /** The Python tool stores no base, and leaves the checkout on a task's branch while that is worked on. */
-async function findBase({ host, paths }: Store, { files }: Workspace): Promise<string | null> {
-  if (!gitFolder(paths.project)) return null;
-  const git = new Git(paths.project, host.env);
+async function findBase(git: Git, { files, branches }: Workspace): Promise<string> {
   const records = [...files].flatMap(([file, text]) => [
     ...file.endsWith("/TaskQueue.md") ? sourcesIn(file, text, TASK_CODEC.grammar) : [],
     ...file === REVIEWS_VIEW.file ? sourcesIn(file, text, REVIEWS_VIEW.codec.grammar) : [],
@@ -66,7 +66,7 @@ async function findBase({ host, paths }: Store, { files }: Workspace): Promise<s
     .sort(([, one], [, other]) => other.length - one.length).map(([base]) => base);
   const current = await currentBranch(git);
   for (const name of [...bases, current, "main", "master"]) {
-    if (name && !taskBranches.has(name) && await branchTip(git, name)) return name;
+    if (name && !taskBranches.has(name) && branches.has(name)) return name;
   }
   return current ?? "main";
 }
@@ -89,12 +89,15 @@ function recordTeam(draft: Draft, { name, project }: TeamPaths, base: string | n
  */
 export async function importWorkspace(store: Store): Promise<void> {
   const { paths, notify } = store;
-  const workspace = readWorkspace(paths);
-  const texts = [...workspace.files.values()];
+  const found = readWorkspace(paths);
+  const texts = [...found.files.values()];
   // Views are abridged: where they or a kept ledger remain, it is our own ledger that was lost.
   if (texts.length === 0 || texts.some(isView) || (partedCopy(paths) && !exists(paths.ledger))) return;
   refuseWhileInUse(store);
-  const base = await findBase(store, workspace);
+  const git = gitFolder(paths.project) ? new Git(paths.project, store.host.env) : undefined;
+  const branches = await git?.run(["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"]);
+  const workspace = { ...found, branches: new Set(branches?.split("\n")) };
+  const base = git ? await findBase(git, workspace) : null;
   createTeamFolder(paths);
   const chain = ["Ledger.jsonl", "Runtime/LedgerHead.json"].filter((file) => exists(`${paths.folder}/${file}`));
   keepOriginals(paths, [...workspace.files.keys(), ...chain]);

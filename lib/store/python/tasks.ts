@@ -49,7 +49,7 @@ export function importPullRequests(draft: Draft, { files }: Workspace): void {
   }
 }
 
-/** It names no commit, so it vouches for no branch: unfinished work is checked and reviewed again. */
+/** It names no commit, so it vouches for no branch: work that has yet to land goes back to its self-check. */
 function judgement(source: Source, by: string, at: string, [status, text, files]: string[]): Judgement | null {
   const result = source.choice(status, ["passed", "failed"]);
   if (!result) return null;
@@ -70,7 +70,7 @@ function authorsOf(state: State, source: Source, role: string): string[] {
   return [...new Set(names.filter(Boolean).map((name) => agentNamed(state, name)!))];
 }
 
-function taskOf(state: State, source: Source, role: string): Task {
+function taskOf(state: State, source: Source, role: string, branches: Set<string>): Task {
   const ref = `${role}:${source.id}`;
   const claimedBy = agentNamed(state, source.optional("claimed_by"));
   const reviewClaim = agentNamed(state, source.optional("review_claim"));
@@ -79,9 +79,11 @@ function taskOf(state: State, source: Source, role: string): Task {
   const branch = source.optional("branch");
   const typed = source.choice("status", STATUSES) ?? (source.text("status") === "" ? "todo" : "blocked");
   // The Python tool calls a task done at its verdict, even if its branch then fails to merge.
-  const isUnlanded = typed === "done" && !!pr && LIVE_PR.some((live) => state.get(PULL_REQUESTS, pr)?.status === live);
-  const status = isUnlanded ? "review" : typed;
+  const hasLivePr = !!pr && LIVE_PR.some((live) => state.get(PULL_REQUESTS, pr)?.status === live);
+  const isUnlanded = !!branch && branches.has(branch) && (typed === "review" || (typed === "done" && hasLivePr));
+  const status = isUnlanded ? "selfcheck" : typed;
   const lands = teamRecord(state).git && (branch !== null || !["selfcheck", "review", "done"].includes(status));
+  const findings = source.text("findings").split(" | ").filter(Boolean);
   const reviewer = agentNamed(state, source.optional("reviewer")) ?? "unknown";
   return {
     ...NEW_TASK,
@@ -102,7 +104,8 @@ function taskOf(state: State, source: Source, role: string): Task {
     claimedBy,
     authors: authorsOf(state, source, role),
     attempts: Math.max(source.integer("review_fails"), 0),
-    feedback: source.optional("findings"),
+    findings,
+    feedback: status === "done" ? null : findings.at(-1) ?? null,
     evidence: source.text("evidence") ? [attested(claimedBy, source.text("evidence"))] : [],
     branch,
     base: source.optional("base"),
@@ -142,7 +145,7 @@ function importRepro(draft: Draft, source: Source, { ref, role, updated }: Task)
 export function importTasks(draft: Draft, workspace: Workspace): void {
   const found = [...sourcesByRole(draft, workspace, ["TaskQueue.md"], TASK_CODEC.grammar)].flatMap(([role, sources]) =>
     renumbered(sources.filter(({ section }) => section.label + section.body !== ""))
-      .map((source) => ({ source, task: taskOf(draft, source, role) }))
+      .map((source) => ({ source, task: taskOf(draft, source, role, workspace.branches) }))
       .sort((one, other) => Number(one.task.id.slice(2)) - Number(other.task.id.slice(2)))
   );
   linkTasks(draft, new Map(found.map(({ source, task }) => [task, source.text("deps")])));

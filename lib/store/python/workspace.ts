@@ -23,12 +23,15 @@ export interface Workspace {
   files: Map<string, string>;
   roleFolders: string[];
   agentFolders: string[];
-  /** The project's `docs/Team/Decisions.md`. */
+  /** The project's `docs/Team/Decisions.md` and `Archive.md`. */
   decisions: string;
+  archive: string;
+  /** The repository's local branches. */
+  branches: Set<string>;
 }
 
 /** Reads the record files, those that an old layout kept in `Agents/` included. */
-export function readWorkspace({ folder, project }: TeamPaths): Workspace {
+export function readWorkspace({ folder, project }: TeamPaths): Omit<Workspace, "branches"> {
   const roleFolders = subfolders(`${folder}/Roles`);
   const agentFolders = subfolders(`${folder}/Agents`);
   const owners = [...roleFolders.map((name) => `Roles/${name}`), ...agentFolders.map((name) => `Agents/${name}`)];
@@ -37,7 +40,10 @@ export function readWorkspace({ folder, project }: TeamPaths): Workspace {
     const text = readText(`${folder}/${file}`);
     if (text !== undefined) files.set(file, text);
   }
-  return { files, roleFolders, agentFolders, decisions: readText(`${project}/docs/Team/Decisions.md`) ?? "" };
+  const [decisions, archive] = ["Decisions", "Archive"].map((name) =>
+    readText(`${project}/docs/Team/${name}.md`) ?? ""
+  );
+  return { files, roleFolders, agentFolders, decisions, archive };
 }
 
 /** Copies files of the team folder to where the originals are kept, and syncs them: views are about to replace them. */

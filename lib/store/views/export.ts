@@ -3,7 +3,7 @@ import { ROLES } from "../../engine/roster.ts";
 import { isDiskError, replaceFile, unlessMissing } from "../../platform/files.ts";
 import type { Team } from "../team.ts";
 import { viewsOf } from "./catalog.ts";
-import { renderView } from "./view.ts";
+import { completeText } from "./view.ts";
 
 /** One file of an export. */
 export interface Exported {
@@ -19,7 +19,7 @@ export async function exportTeam(team: Team, folder: string): Promise<Exported[]
     views.map((view) => ({
       file: view.file,
       records: state.count(view.codec.kind, view.filter),
-      text: renderView(state, view, true),
+      text: completeText(state, view),
     }))
   );
   try {

@@ -1,12 +1,12 @@
-import type { State } from "../../engine/state.ts";
 import { isDiskError, readText, replaceFile } from "../../platform/files.ts";
 import { sha256 } from "../../platform/sha256.ts";
 import { IndexError } from "../index-database.ts";
+import type { IndexState } from "../index-state.ts";
 import type { Group } from "../index-writer.ts";
 import { setAside } from "../set-aside.ts";
 import type { Store } from "../store.ts";
 import { viewsOf } from "./catalog.ts";
-import { renderView, type View } from "./view.ts";
+import { boundedText, type View } from "./view.ts";
 
 const MARK = "<!-- teamwork view ";
 
@@ -24,20 +24,21 @@ async function isUnedited(text: string): Promise<boolean> {
   return text.startsWith(await firstLineFor(text.slice(text.indexOf("\n") + 1)));
 }
 
-async function refreshView({ paths, notify }: Store, state: State, view: View): Promise<void> {
+async function refreshView({ paths, notify }: Store, state: IndexState, view: View): Promise<void> {
   const path = `${paths.folder}/${view.file}`;
-  const content = renderView(state, view, false).toWellFormed();
+  const content = boundedText(state, view).toWellFormed();
   const old = readText(path);
-  const [firstLine, isOurs] = await Promise.all([firstLineFor(content), !old || isUnedited(old)]);
+  if (old?.slice(old.indexOf("\n") + 1) === content) return;
+  const firstLine = await firstLineFor(content);
   if (old?.startsWith(firstLine)) return;
-  if (!isOurs && old !== readText(`${paths.originals}/${view.file}`)) {
+  if (old && !await isUnedited(old) && old !== readText(`${paths.originals}/${view.file}`)) {
     notify(`${view.file} is written from the ledger, so its edited text was moved to ${setAside(paths, view.file)}`);
   }
   replaceFile(path, firstLine + content, undefined, `${paths.runtime}/View.tmp`);
 }
 
 /** Rewrites the views that show these groups of records. One that cannot be written stops no command. */
-export async function refreshViews(store: Store, state: State, groups: Iterable<Group>): Promise<void> {
+export async function refreshViews(store: Store, state: IndexState, groups: Iterable<Group>): Promise<void> {
   for (const view of await viewsOf(groups)) {
     await refreshView(store, state, view).catch((error) => {
       if (error instanceof IndexError) throw error;

@@ -48,12 +48,13 @@ function taskSection(task: Task, state: State): Section {
     merge_commit: task.mergeCommit,
     review_fails: task.attempts,
     evidence: task.evidence.length > 0 ? evidenceText(task.evidence) : "",
-    findings: task.feedback,
+    findings: task.findings.join(" | "),
     created: day(task.created),
     updated: day(task.updated),
     key: task.key,
     check: task.check,
     owns: task.owns.join(", "),
+    feedback: task.feedback,
     result: task.result,
   });
   return { id: task.id, label: task.title, fields, body: task.body };
@@ -73,8 +74,7 @@ export function queueView(role: string): View<Task> {
     title: `Task queue of ${role}`,
     command: `task list ${role}`,
     codec: TASK_CODEC,
-    filter: { role },
-    excerpt: { status: OPEN, order: "priority" },
-    compare: (one, other) => Number(one.priority[1]) - Number(other.priority[1]),
+    filter: { role, order: "priority" },
+    excerpt: { status: OPEN },
   };
 }

@@ -1,5 +1,6 @@
 import { type Filter, type Kind, kind, type State } from "../../engine/state.ts";
 import { cut } from "../../engine/text.ts";
+import type { IndexState } from "../index-state.ts";
 import { type Field, type Grammar, inline, type Section, writeSection } from "./markdown.ts";
 
 /** How the records of one kind are written. */
@@ -80,25 +81,33 @@ function abridged(section: Section): Section {
   return { id: section.id, label: shortened(section.label), fields, parts, body: shortened(section.body ?? "") };
 }
 
-/** A view's text. Unless it is `complete`, it is bounded, and leaves out empty fields. */
-export function renderView<T>(state: State, view: View<T>, complete: boolean): string {
+function sectionOf<T>(state: State, codec: Codec<T>, record: T): Section {
+  return withLeftovers(codec.section(record, state), state.get(LEFTOVERS, leftoverId(codec, record)));
+}
+
+function sortedRecords<T>(state: State, { codec, compare }: View<T>, filter: Filter | undefined): T[] {
+  const records = state.list(codec.kind, filter);
+  return compare ? records.sort(compare) : records;
+}
+
+/** A view's text with every record and field, and nothing cut. */
+export function completeText<T>(state: State, view: View<T>): string {
+  const { codec, filter, title } = view;
+  const sections = sortedRecords(state, view, filter).map((record) => sectionOf(state, codec, record));
+  return [`# ${inline(title)}\n`, ...sections.map((section) => writeSection(section, codec.grammar))].join("\n");
+}
+
+/** A view's text as the team folder has it: bounded, and without empty fields. */
+export function boundedText<T>(state: IndexState, view: View<T>): string {
   const { codec, filter } = view;
-  const total = state.count(codec.kind, filter);
-  const fits = complete || total <= SHOWN.records;
-  const chosen = fits ? filter : { ...filter, order: "newest" as const, ...view.excerpt, limit: SHOWN.records };
-  const records = state.list(codec.kind, chosen);
-  if (chosen?.order === "newest") records.reverse();
-  if (view.compare) records.sort(view.compare);
-  const hasLeftovers = state.count(LEFTOVERS) > 0;
-  let text = `# ${inline(view.title)}\n`;
-  if (!complete) {
-    text += `\n> Written from the ledger; an edit here changes nothing. It shows ${records.length} of ${total}.\n` +
-      `> See \`teamwork ${inline(view.command)}\`, or get everything with \`teamwork export DIR\`.\n`;
-  }
-  for (const record of records) {
-    const leftovers = hasLeftovers ? state.get(LEFTOVERS, leftoverId(codec, record)) : undefined;
-    const section = withLeftovers(codec.section(record, state), leftovers);
-    text += `\n${writeSection(complete ? section : abridged(section), codec.grammar)}`;
-  }
-  return text;
+  const fits = state.count(codec.kind, filter) <= SHOWN.records;
+  const chosen: Filter = fits ? { ...filter } : { order: "newest", ...filter, ...view.excerpt, limit: SHOWN.records };
+  const show = (record: T): string => writeSection(abridged(sectionOf(state, codec, record)), codec.grammar);
+  const sections = view.compare ? sortedRecords(state, view, chosen).map(show) : state.shown(codec.kind, chosen, show);
+  if (!view.compare && chosen.order === "newest") sections.reverse();
+  // It gives no total, so that a record which is not shown causes no write.
+  const preamble = `# ${inline(view.title)}\n\n` +
+    `> Written from the ledger; an edit here changes nothing.${fits ? "" : " Not every record is shown."}\n` +
+    `> See \`teamwork ${inline(view.command)}\`, or get everything with \`teamwork export DIR\`.\n`;
+  return [preamble, ...sections].join("\n");
 }
