@@ -125,6 +125,7 @@ export const COMMANDS = {
   "touch": () => import("./touch.ts"),
   "trace": () => import("./trace.ts"),
   "ui": () => import("./ui.ts"),
+  "uninstall": () => import("./uninstall.ts"),
   "verify": () => import("./verify.ts"),
   "version": () => import("./version.ts"),
 } as const;

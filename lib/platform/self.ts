@@ -13,7 +13,7 @@ export function selfCommand(): string[] {
   if (Deno.build.standalone) return [Deno.execPath()];
   const run = [Deno.execPath(), "run", "--allow-all", "--quiet"];
   if (typeof BUNDLED !== "undefined") return [...run, "--no-config", Deno.mainModule];
-  if (!import.meta.dirname) return [...run, "--no-config", new URL("../../main.ts", import.meta.url).href];
+  if (!import.meta.dirname) return [...run, "--no-config", `jsr:${manifest.name}@${VERSION}`];
   return [...run, "--config", `${import.meta.dirname}/../../deno.json`, `${import.meta.dirname}/../../main.ts`];
 }
 

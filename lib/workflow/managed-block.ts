@@ -23,3 +23,12 @@ export function withBlock(file: string, body: string): string {
 export function withoutMarkers(file: string): string {
   return file.replace(BLOCK, "$1");
 }
+
+/** The file less its managed block. One that ended with the block is again as it was before that was appended. */
+export function withoutBlock(file: string): string {
+  const found = BLOCK.exec(file);
+  if (!found) return file;
+  const after = file.slice(found.index + found[0].length).replace(/^\r?\n/, "");
+  const before = file.slice(0, found.index);
+  return after === "" ? before.replace(/(?<=\n)\r?\n$/, "") : before + after;
+}
