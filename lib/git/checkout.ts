@@ -27,8 +27,12 @@ async function filesInTheWay(git: Git, target: string): Promise<string[]> {
   return incoming.filter((path) => local.has(path));
 }
 
-async function reconciled(git: Git, target: string, reconcile: Reconcile): Promise<Map<string, [string, string]>> {
-  const texts = new Map<string, [before: string, after: string]>();
+async function reconciled(
+  git: Git,
+  target: string,
+  reconcile: Reconcile,
+): Promise<Map<string, Clash & { after: string }>> {
+  const texts = new Map<string, Clash & { after: string }>();
   const staged = new Set(await git.paths(["diff-index", "--cached", "-z", "--name-only", target, "--"]));
   for (const path of (await filesInTheWay(git, target)).filter((path) => staged.has(path))) {
     const info = unlessMissing(() => Deno.lstatSync(`${git.cwd}/${path}`));
@@ -37,9 +41,34 @@ async function reconciled(git: Git, target: string, reconcile: Reconcile): Promi
     const [committed, incoming] = await Promise.all(["HEAD", target].map((commit) => textAt(git, commit, path, true)));
     if (incoming === undefined || `${local}${incoming}`.includes("\uFFFD")) continue;
     const after = reconcile({ path, local, committed, incoming });
-    if (after !== undefined) texts.set(path, [local, after]);
+    if (after !== undefined) texts.set(path, { path, local, committed, incoming, after });
   }
   return texts;
+}
+
+/** The uncommitted files that hold nothing which `target` lacks. */
+export async function supersededFiles(git: Git, target: string, reconcile: Reconcile): Promise<Clash[]> {
+  return [...(await reconciled(git, target, reconcile)).values()].filter(({ after, incoming }) => after === incoming);
+}
+
+/** Runs a merge of `target`. If git will not start it over files that `target` supersedes, these give way. */
+export async function mergeOver(
+  git: Git,
+  target: string,
+  merge: () => Promise<GitResult>,
+  reconcile: Reconcile,
+): Promise<GitResult> {
+  const first = await merge();
+  const files = first.code === 0 || isMerging(git.cwd) ? [] : await supersededFiles(git, target, reconcile);
+  if (files.length === 0) return first;
+  for (const { path, committed } of files) {
+    if (committed === undefined) Deno.removeSync(`${git.cwd}/${path}`);
+    else Deno.writeTextFileSync(`${git.cwd}/${path}`, committed);
+  }
+  const second = await merge();
+  if (second.code === 0 || isMerging(git.cwd)) return second;
+  for (const { path, local } of files) Deno.writeTextFileSync(`${git.cwd}/${path}`, local);
+  return second;
 }
 
 /**
@@ -57,11 +86,11 @@ export async function moveCheckout(
   const texts = await reconciled(git, target, reconcile);
   const paths = [...texts.keys()];
   if (paths.length === 0 || (await restorePaths(git, target, paths, { files: false })).code !== 0) return first;
-  for (const [path, [, after]] of texts) Deno.writeTextFileSync(`${git.cwd}/${path}`, after);
+  for (const [path, { after }] of texts) Deno.writeTextFileSync(`${git.cwd}/${path}`, after);
   const second = await git.attempt(args, { detached: true });
   if (second.code === 0) return second;
   await restorePaths(git, "HEAD", paths, { files: false });
-  for (const [path, [before]] of texts) Deno.writeTextFileSync(`${git.cwd}/${path}`, before);
+  for (const [path, { local }] of texts) Deno.writeTextFileSync(`${git.cwd}/${path}`, local);
   return { ...second, putBack: paths };
 }
 

@@ -14,7 +14,7 @@ import type { Git } from "../git/git.ts";
 import { unlessMissing } from "../platform/files.ts";
 import type { Team } from "../store/team.ts";
 import { commitOutput, commitStaged, withoutProvided } from "./commit-work.ts";
-import { ownDocs } from "./team-docs.ts";
+import { setUpFiles } from "./records.ts";
 import { gitOf, requireCheckout, styledMessage } from "./team-git.ts";
 
 /** A commit that a person or a host agent asks for. */
@@ -43,7 +43,7 @@ export interface Committed {
 
 /** The changes in a checkout that are somebody's work: not what set-up or the policy put there. */
 export async function ownWork(team: Team, checkout: string, changes: readonly LocalChange[]): Promise<LocalChange[]> {
-  const ours = checkout === team.project && changes.length > 0 ? await ownDocs(team) : [];
+  const ours = checkout === team.project && changes.length > 0 ? await setUpFiles(team) : [];
   return withoutProvided(checkout, changes).filter(({ path }) => !ours.includes(path));
 }
 

@@ -1,8 +1,9 @@
 import { SYSTEM } from "../engine/actor.ts";
 import { ARCHIVE, type ArchiveEntry, archiveLines } from "../engine/archive.ts";
+import { policyOf } from "../engine/policy.ts";
 import { patch } from "../engine/state.ts";
 import { teamRecord } from "../engine/team.ts";
-import type { Reconcile } from "../git/checkout.ts";
+import { type Reconcile, supersededFiles } from "../git/checkout.ts";
 import { textAt, treeWith } from "../git/tree.ts";
 import { criticalSecrets } from "../inspect/privacy-rules.ts";
 import { exists, readText } from "../platform/files.ts";
@@ -47,6 +48,15 @@ export function reconciler(team: Team, disposable: readonly string[] = []): Reco
     const earlier = committed ?? blankDocument(team.host, "Archive.md");
     return incoming.startsWith(earlier) ? local + incoming.slice(earlier.length) : undefined;
   };
+}
+
+/** The untouched files from set-up in the project's checkout, whether or not the base has taken them in since. */
+export async function setUpFiles(team: Team): Promise<string[]> {
+  const { docs, base } = await team.read((state) => ({ docs: teamRecord(state).docs, base: policyOf(state).base }));
+  if (!docs || base === null) return [];
+  const landed = await supersededFiles(gitOf(team), `refs/heads/${base}`, reconciler(team));
+  const ours = landed.filter(({ path, local }) => path.startsWith(`${DOCS}/`) || blockOf(local) !== undefined);
+  return [...await ownDocs(team), ...ours.map(({ path }) => path)];
 }
 
 /** The team's records on top of a merged commit. */

@@ -8,9 +8,10 @@ import { statusFields } from "../engine/task-edit.ts";
 import { baseOf, holderRefusal, joinTask, refuseUnworkable, requireTask } from "../engine/task-submit.ts";
 import { changeTask, type Task } from "../engine/task.ts";
 import { teamRecord } from "../engine/team.ts";
-import { sample } from "../engine/text.ts";
+import { cut, sample } from "../engine/text.ts";
 import { createBranch, resolveBase } from "../git/branches.ts";
-import { isMerging, switchBranch } from "../git/checkout.ts";
+import { isMerging, mergeOver, switchBranch } from "../git/checkout.ts";
+import type { GitResult } from "../git/git.ts";
 import { branchTip, requireBranch } from "../git/repository.ts";
 import type { Team } from "../store/team.ts";
 import { reconciler } from "./records.ts";
@@ -49,48 +50,53 @@ function place(team: Team, { agent, base }: Start, branch: string, options: Star
 }
 
 /** Merges a commit into the branch. A conflict stays in the folder for the author to resolve. */
-async function mergeIn(
+function mergeIn(
   team: Team,
   { task, policy }: Start,
   folder: string,
   name: string,
   commit: string,
-): Promise<boolean> {
+): Promise<GitResult> {
   const text = { type: "chore", scope: task.id.toLowerCase(), subject: `merge ${name}`, role: task.role };
   const message = styledMessage(policy, { ...text, fields: { Task: task.ref } });
   const options = ["--quiet", "--ff", "--commit", "--no-squash", "--no-autostash", "--no-overwrite-ignore"];
   const env = identityOf(team, policy, task.role);
   const args = ["merge", ...options, "--no-log", "--no-edit", "--message", message, commit];
-  return (await gitOf(team, folder).attempt(args, { env, detached: true })).code === 0;
+  const git = gitOf(team, folder);
+  return mergeOver(git, commit, () => git.attempt(args, { env, detached: true }), reconciler(team));
 }
 
-/** Brings in the base where that is due, and the prerequisites' work. Returns what the branch is then built on. */
-async function catchUp(team: Team, start: Start, folder: string): Promise<Task["builtOn"]> {
+/** What the author must know of a merge that stopped. */
+async function mergeNote(team: Team, folder: string, name: string, { stderr }: GitResult): Promise<string> {
+  if (!isMerging(folder)) return `The merge of ${name} could not start:\n${cut(stderr.trim(), 2000)}`;
+  const files = await gitOf(team, folder).paths(["diff", "-z", "--name-only", "--diff-filter=U"]);
+  const step = files.length > 0
+    ? `Resolve the conflicts, keeping what both sides meant, in: ${sample(files, 20)}`
+    : "The next commit concludes it.";
+  return `A merge of ${name} is under way in the checkout. ${step}`;
+}
+
+/** Brings in the base where that is due, and the prerequisites' work, up to the first merge that stops. */
+async function catchUp(team: Team, start: Start, folder: string): Promise<Pick<Task, "builtOn" | "feedback">> {
   const { task, base, prerequisites } = start;
-  const isNew = task.branch === null;
-  const builtOn = new Map(task.builtOn.map((entry) => [entry.task, entry.commit]));
-  const due = prerequisites.filter((other) => isBehind(task, other) || (other.branch && !builtOn.has(other.ref)));
-  const needsBase = !isNew && (task.repair === "merge" || due.some(({ mergeCommit }) => mergeCommit !== null));
-  if (needsBase && !await mergeIn(team, start, folder, base, `refs/heads/${base}`)) return task.builtOn;
+  const held = new Map(task.builtOn.map((entry) => [entry.task, entry.commit]));
+  const due = prerequisites.filter((other) => isBehind(task, other) || (other.branch && !held.has(other.ref)));
+  const merge = async (name: string, commit: string): Promise<string | undefined> => {
+    const result = await mergeIn(team, start, folder, name, commit);
+    return result.code === 0 ? undefined : mergeNote(team, folder, name, result);
+  };
+  const needsBase = task.branch !== null && (task.repair === "merge" || due.some(({ mergeCommit }) => mergeCommit));
+  let stop = needsBase ? await merge(base, `refs/heads/${base}`) : undefined;
   for (const other of due) {
+    if (stop) break;
     const commit = finishedCommits(other)[0] ?? await branchTip(gitOf(team), other.branch!);
     if (commit === undefined) continue;
-    const isOnBase = other.mergeCommit !== null && other.base === base;
-    if (!isOnBase && !await mergeIn(team, start, folder, other.ref, commit)) break;
-    builtOn.set(other.ref, commit);
+    if (other.mergeCommit === null || other.base !== base) stop = await merge(other.ref, commit);
+    if (!stop) held.set(other.ref, commit);
   }
-  return [...builtOn].map(([task, commit]) => ({ task, commit }));
-}
-
-/** The task's feedback, with word of the merge that stopped in its checkout. */
-async function withMergeNote(team: Team, { feedback }: Task, folder: string): Promise<string> {
-  const files = await gitOf(team, folder).paths(["diff", "-z", "--name-only", "--diff-filter=U"]);
-  const note = files.length > 0
-    ? `A merge is under way in its checkout. Resolve the conflicts, keeping what both sides meant, in: ${
-      sample(files, 20)
-    }`
-    : "A merge is under way in its checkout, and the next commit concludes it.";
-  return feedback ? `${feedback}\n${note}` : note;
+  const isNews = stop !== undefined && !task.feedback?.endsWith(stop);
+  const feedback = isNews ? [task.feedback, stop].filter(Boolean).join("\n") : task.feedback;
+  return { builtOn: [...held].map(([task, commit]) => ({ task, commit })), feedback };
 }
 
 /**
@@ -125,8 +131,7 @@ export async function startWork(team: Team, who: Identity, ref: string, options:
     throw error;
   });
   const staysPut = (task.status === "review" && task.branch !== null) || isMerging(worktree);
-  const builtOn = staysPut ? task.builtOn : await catchUp(team, start, worktree);
-  const feedback = !staysPut && isMerging(worktree) ? await withMergeNote(team, task, worktree) : task.feedback;
+  const { builtOn, feedback } = staysPut ? task : await catchUp(team, start, worktree);
 
   return team.write(who, (draft) => {
     const current = requireTask(draft, ref);

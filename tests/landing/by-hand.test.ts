@@ -47,6 +47,23 @@ Deno.test("a task goes from claim to base in the user's own checkout", async () 
   assert.equal(box.git("log", "-1", "--format=%(trailers:key=Teamwork-Task,valueonly)", "main^"), task.ref);
 });
 
+Deno.test("set-up's files never get in the way of a second branch in the same checkout", async () => {
+  using crew = await Crew.start({ files: { "AGENTS.md": "# Rules\n", a: "0\n" }, docs: true });
+  const { box } = crew;
+  await crew.add("a");
+  await crew.add("b");
+  await submitByHand(box, { a: "1\n" });
+  await box.ok("branch start --agent developer --task b");
+  await box.ok(`review developer a ${PASS}`);
+  await submitByHand(box, { a: "2\n" }, { id: "T-0002" });
+  assert.equal(box.git("show", "--name-only", "--format="), "a");
+  await box.exits(1, `review developer b ${PASS}`);
+  assert.match(await box.ok("branch start --agent developer --task b"), /Resolve the conflicts.* in: a$/m);
+  await submitByHand(box, { a: "1 2\n" }, { id: "T-0002" });
+  await box.ok(`review developer b ${PASS}`);
+  assert.deepEqual([crew.show("a"), box.git("status", "--porcelain", "--branch")], ["1 2", "## main"]);
+});
+
 Deno.test("a failed review is reworked on the same PR, and pr merge lands a held one", async () => {
   using crew = await Crew.start();
   const { box } = crew;

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { exists } from "../../lib/platform/files.ts";
+import { eventually } from "../support/sandbox.ts";
 import { Crew, PASS } from "./support.ts";
 
 const FILES = { "README.md": "1\n2\n3\n", "mine.txt": "mine\n" };
@@ -148,4 +149,31 @@ Deno.test("a worktree with edits outlives its landing", async () => {
   await crew.landed("b", { b: "b\n" });
   assert.equal(Deno.readTextFileSync(`${worktree}/notes.txt`), "keep\n");
   assert.deepEqual(crew.files, ["README.md", "a", "b"]);
+});
+
+Deno.test("no branch of the user's is taken over, and a branch that is gone lands nothing", async () => {
+  using crew = await Crew.start();
+  const { box } = crew;
+  box.git("branch", "developer");
+  box.git("branch", "developer-t-0001-make-a");
+  const { branch, worktree } = await crew.approved("a", { a: "a\n" });
+  assert.equal(branch, "developer-t-0001-make-a-2");
+  box.git("-C", worktree, "switch", "-q", "--detach");
+  box.git("branch", "-D", branch);
+  assert.match(await box.exits(1, "pr merge --pr a"), /is gone. To restore it: git branch/);
+  assert.deepEqual(crew.files, ["README.md"]);
+});
+
+Deno.test("an interrupted landing blames nobody and leaves the base", async () => {
+  using crew = await Crew.start();
+  const { box } = crew;
+  await crew.approved("a", { a: "a\n" });
+  await box.ok(["policy", "set", "--check", `touch '${box.root}/started'; sleep 60`]);
+  const stop = new AbortController();
+  const landing = crew.land({ signal: stop.signal });
+  await eventually(() => exists(`${box.root}/started`));
+  stop.abort();
+  await assert.rejects(landing, { name: "AbortError" });
+  const { status, attempts } = await box.task("a");
+  assert.deepEqual([status, attempts, crew.files], ["review", 0, ["README.md"]]);
 });

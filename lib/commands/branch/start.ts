@@ -1,9 +1,11 @@
 import { resolveTask } from "../../engine/task-handle.ts";
+import { clip } from "../../engine/text.ts";
 import { isMerging } from "../../git/checkout.ts";
 import { startWork } from "../../workflow/start-work.ts";
 import { requireCheckout } from "../../workflow/team-git.ts";
 import { defineCommand } from "../_core/command.ts";
 import { flag, optional, text } from "../_core/fields.ts";
+import { block } from "../_core/lines.ts";
 import { workingFolder } from "../_landing.ts";
 
 export default defineCommand({
@@ -28,9 +30,9 @@ export default defineCommand({
     const task = await startWork(team, team.identity({ agent }), ref, { base, ...place });
     return { task, branch: task.branch!, worktree: task.worktree!, merging: isMerging(task.worktree!) };
   },
-  text: ({ task, branch, worktree, merging }) => [
+  text: ({ task, branch, worktree }) => [
     `${task.ref} is on branch ${branch}, from ${task.base}`,
     `worktree: ${worktree}`,
-    merging && "A merge is under way there. Resolve what git status lists, then commit.",
+    ...block(clip(task.feedback ?? "", 4000)),
   ],
 });
