@@ -31,13 +31,14 @@ export interface TaskChanges {
 
 function stepsByKey(state: State, entries: readonly PlanTask[], problems: Problem[]): Map<string, Step> {
   const steps = new Map<string, Step>();
-  const lanes = new Map<string, string>();
+  const lanes = new Map<string, string | undefined>();
   const hasTasks = state.count(TASKS) > 0;
   entries.forEach((entry, index) => {
     const note = (field: string, message: string): number => problems.push({ path: ["tasks", index, field], message });
-    const role = lanes.get(entry.role) ??
-      (entry.role ? attempt(problems, ["tasks", index, "role"], () => laneOf(state, entry.role)) : undefined);
-    if (role) lanes.set(entry.role, role);
+    if (entry.role !== "" && !lanes.has(entry.role)) {
+      lanes.set(entry.role, attempt(problems, ["tasks", index, "role"], () => laneOf(state, entry.role)));
+    }
+    const role = lanes.get(entry.role);
     if (entry.checkout === "worktree" && !teamRecord(state).git) note("checkout", "a worktree needs a git repository");
     if (entry.key === "") return;
     attempt(problems, ["tasks", index, "key"], () => validKey(entry.key));

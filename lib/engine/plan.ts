@@ -51,7 +51,13 @@ export interface Problem {
 }
 
 /** The most that one plan may hold. Its size counts each use of a YAML alias in full. */
-export const PLAN_LIMITS = { bytes: 128 * 2 ** 20, tasks: 1_000_000, entries: 10_000, depth: 20 } as const;
+export const PLAN_LIMITS = {
+  bytes: 128 * 2 ** 20,
+  separators: 10_000_000,
+  tasks: 1_000_000,
+  entries: 10_000,
+  depth: 20,
+} as const;
 
 /** Refuses a plan for all its problems at once. Whoever has the plan's text adds the lines. */
 export class InvalidPlan extends Refusal {

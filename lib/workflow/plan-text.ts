@@ -41,8 +41,19 @@ export async function readPlanSource(name: string, stream: ReadableStream<Uint8A
   }
 }
 
+/** The parser holds every value in memory, and a dense text within the size limit has more than would fit. */
+function refuseTooManyValues({ name, text }: PlanSource): void {
+  const separator = /[,:\n]|[-?][ \t\r]/g;
+  let count = 0;
+  while (count <= PLAN_LIMITS.separators && separator.test(text)) count++;
+  if (count <= PLAN_LIMITS.separators) return;
+  const message = `${name} is over the limit of ${PLAN_LIMITS.separators} lines, list entries, commas and colons`;
+  throw new Refusal("invalid-plan", message, "Split it into several plans.");
+}
+
 /** Parses YAML, of which JSON is a part. Scalars stay as typed, so that `key: 1.10` and `check: true` keep their text. */
 export function parsePlan({ name, text }: PlanSource): { plan: Plan; problems: Problem[] } {
+  refuseTooManyValues({ name, text });
   const schema = FAILSAFE_SCHEMA.withTags(nullCoreTag, mergeTag);
   try {
     return shapePlan(load(text, { schema, maxDepth: PLAN_LIMITS.depth, maxTotalMergeKeys: PLAN_LIMITS.tasks * 10 }));

@@ -132,6 +132,7 @@ Deno.test("alias bombs, deep nesting and endless input are refused", async () =>
   const levels = [..."bcdefghijk"].map((name, i) => `${name}: &${name} [${`*${"abcdefghijk"[i]},`.repeat(9)}]`);
   assert.match(await refused(box, [`a: &a ["${"x".repeat(500)}"]`, ...levels].join("\n")), /aliases expand/);
   assert.match(await refused(box, "[".repeat(100_000)), /nesting|depth/i);
+  assert.match(await refused(box, `tasks: [${"a,".repeat(10_000_000)}]`), /over the limit of 10000000/);
   const megabyte = new Uint8Array(2 ** 20);
   const io = { stdin: () => new ReadableStream({ pull: (stream) => stream.enqueue(megabyte) }) };
   assert.match(await refused(box, "", { io }), /over the limit of 128 MiB/);
