@@ -8,7 +8,7 @@ import { beginLanding, isStillApproved } from "../engine/task-land.ts";
 import type { Task } from "../engine/task.ts";
 import type { TeamRecord } from "../engine/team.ts";
 import { plural } from "../engine/text.ts";
-import type { Branch } from "../git/branches.ts";
+import { type Branch, readBranches } from "../git/branches.ts";
 import { landingTrailers } from "../git/landings.ts";
 import { commitTree } from "../git/merge.ts";
 import type { Team } from "../store/team.ts";
@@ -95,7 +95,7 @@ async function withRecords(
   return [{ ...intent, to, archived, carried: archived ? pending.map(({ id }) => id) : [] }, disposable];
 }
 
-/** Moves the base to a batch that passed its checks. It is `stale` if a task, the check or the base changed since. */
+/** Moves the base to a batch that passed its checks. It is `stale` if a task, a branch or the check changed since. */
 export async function landBatch(round: Round, batch: readonly Merged[]): Promise<Settled> {
   const { team, who, base, policy } = round;
   const tasks = batch.map(({ task, pr, commit, mergeCommit }): Landed => (
@@ -109,7 +109,11 @@ export async function landBatch(round: Round, batch: readonly Merged[]): Promise
     archived: false,
     carried: [],
   };
-  const [intent, disposable] = await withRecords(round, batch, merges);
+  const [[intent, disposable], branches] = await Promise.all([
+    withRecords(round, batch, merges),
+    readBranches(gitOf(team), batch.map(({ pr }) => pr.branch)),
+  ]);
+  if (batch.some(({ pr, commit }) => branches.get(pr.branch)?.tip !== commit)) return { outcome: "stale", notes: [] };
   Deno.writeTextFileSync(landingMarker(team), "");
   const begun = await team.write(who, (draft) => {
     const holds = policyOf(draft).check === policy.check && batch.every(({ task }) => isStillApproved(draft, task));

@@ -71,6 +71,14 @@ Deno.test("a commit that the user drops during the checks does not come back", a
   }
 });
 
+Deno.test("a branch that moves during the checks does not land", async () => {
+  using crew = await meddling(
+    "b=developer/t-0001-make-a; git update-ref refs/heads/$b $(git commit-tree -p $b -m late $b:)",
+  );
+  assert.deepEqual((await crew.land()).returned, ["developer:T-0001"]);
+  assert.ok(!crew.files.includes("a.txt"));
+});
+
 Deno.test("a user who switches branch during the checks keeps that branch as it is", async () => {
   using crew = await meddling("git switch -qc theirs");
   const before = crew.tip;
