@@ -23,14 +23,18 @@ function block(task: Task, reason: string): void {
 }
 
 function breakCycles(tasks: Map<string, Task>): void {
-  const wanted = [...tasks.values()].map((task) => ({ task, deps: task.deps.splice(0) }));
-  for (const { task, deps } of wanted) {
-    for (const dep of deps) {
-      task.deps.push(dep);
-      if (!hasCycle(tasks, [task.ref])) continue;
-      task.deps.pop();
-      block(task, `its dependency on ${dep.task} closed a cycle`);
-    }
+  // Dependencies on earlier tasks can form no cycle among themselves, so only the others need trying.
+  const earlier = new Set<string>();
+  const doubtful: [Task, Dependency][] = [];
+  for (const task of tasks.values()) {
+    for (const dep of task.deps.splice(0)) earlier.has(dep.task) ? task.deps.push(dep) : doubtful.push([task, dep]);
+    earlier.add(task.ref);
+  }
+  for (const [task, dep] of doubtful) {
+    task.deps.push(dep);
+    if (!hasCycle(tasks, [task.ref])) continue;
+    task.deps.pop();
+    block(task, `its dependency on ${dep.task} closed a cycle`);
   }
 }
 

@@ -1,5 +1,7 @@
+import { GLOBAL, MEMORIES } from "../../engine/memory.ts";
 import { Refusal } from "../../engine/refusal.ts";
 import { ROLES } from "../../engine/roster.ts";
+import { TASKS } from "../../engine/task.ts";
 import { isDiskError, replaceFile, unlessMissing } from "../../platform/files.ts";
 import type { Team } from "../team.ts";
 import { viewsOf } from "./catalog.ts";
@@ -13,8 +15,12 @@ export interface Exported {
 
 /** Writes every record as Markdown into a folder that is new or empty. */
 export async function exportTeam(team: Team, folder: string): Promise<Exported[]> {
-  const roles = await team.read((state) => state.list(ROLES).map(({ name }) => name));
-  const views = await viewsOf([{ kind: "team", role: "" }, ...roles.map((role) => ({ kind: "role", role }))]);
+  const roles = await team.read((state) => [
+    ...state.list(ROLES).map(({ name }) => name),
+    ...[...state.pick(TASKS, ["id", "role"]), ...state.pick(MEMORIES, ["id", "role"])].map(({ role }) => role),
+  ]);
+  const owners = [...new Set(roles)].filter((role) => role !== GLOBAL).map((role) => ({ kind: "role", role }));
+  const views = await viewsOf([{ kind: "team", role: "" }, ...owners]);
   const files = await team.read((state) =>
     views.map((view) => ({
       file: view.file,

@@ -31,7 +31,6 @@ export interface Grammar {
 const LINE_BREAK = /\r\n|[\n-\r\x1c-\x1e\x85\u2028\u2029]/;
 // deno-lint-ignore no-control-regex
 const CONTROLS = /[\0-\x08\x0e-\x1f\x7f-\x9f]/g;
-const NEEDS_CARE = /[^ -~]| {2}|^ | $/;
 
 /** The grammar of a file whose ids match a pattern. */
 export function grammarOf(id: string, layout: Grammar["layout"]): Grammar {
@@ -40,7 +39,7 @@ export function grammarOf(id: string, layout: Grammar["layout"]): Grammar {
 
 /** Text as it is written inside a line. */
 export function inline(text: string): string {
-  return NEEDS_CARE.test(text) ? collapse(text).replace(CONTROLS, "\ufffd") : text;
+  return collapse(text).replace(CONTROLS, "\ufffd");
 }
 
 function bodyText(body: string): string {
