@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { exists, readText } from "../../lib/platform/files.ts";
+import { listProcesses } from "../../lib/platform/process-table.ts";
 import { lastFencedBlock } from "../../lib/supervisor/goal/planner-brief.ts";
 import { eventually, Sandbox } from "../support/sandbox.ts";
 import { briefs, doing, makes, script } from "../support/scripted-goal.ts";
@@ -159,11 +160,12 @@ Deno.test("Ctrl-C ends run and its agents, a second run is refused meanwhile, an
   const slow = doing("slow", `[ $n = 1 ] && { echo $$ > "$HOME/pid"; sleep 60; }; touch a`);
   const stop = new AbortController();
   const running = box.json(`run Goal ${script(box, { ...makes("a"), tasks: [slow] })} --yes`, { signal: stop.signal });
-  await eventually(() => exists(`${box.env.HOME}/pid`));
+  const pid = await eventually(() => Number(readText(`${box.env.HOME}/pid`)));
+  assert.equal(listProcesses(pid).length, 1);
   assert.match(await box.exits(1, "run"), /already running/);
   stop.abort();
   assert.equal((await running).ending, "interrupted");
-  assert.throws(() => Deno.kill(Number(Deno.readTextFileSync(`${box.env.HOME}/pid`)), "SIGCONT"));
+  assert.deepEqual(listProcesses(pid), []);
   await box.ok("run");
   assert.deepEqual([(await box.task("slow")).attempts, briefs(box, "plan").length], [0, 1]);
 });
