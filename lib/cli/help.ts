@@ -14,7 +14,7 @@ function overview(): Lines {
     "",
     ...FIRST_STEPS.map(([usage, purpose]) => [`  ${paint("cyan", usage)}`, purpose]),
     "",
-    ...Object.entries(TOPICS).map(([topic, names]) => [`  ${paint("bold", topic)}`, names.replaceAll(" ", ", ")]),
+    ...Object.entries(TOPICS).map(([topic, names]) => [`  ${paint("bold", topic)}`, names]),
     "",
     COMMON,
   ];

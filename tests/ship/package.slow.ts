@@ -72,7 +72,7 @@ Deno.test("the published package runs its demo, and serves as a library", async 
 
 Deno.test("the library's documented examples run", async () => {
   assert.match(
-    (await succeeds([DENO, "test", "-A", "--doc", "mod.ts"], { cwd: ROOT })).out,
-    /\| [4-9] passed \| 0 failed/,
+    (await succeeds([DENO, "test", "-A", "--doc", "mod.ts", "docs/library.md"], { cwd: ROOT })).out,
+    /\| [5-9] passed \| 0 failed/,
   );
 });
