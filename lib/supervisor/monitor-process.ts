@@ -1,0 +1,38 @@
+import { readText, replaceFile } from "../platform/files.ts";
+import { isAlive, type ProcessId, spawnDetached, stopTree } from "../platform/process.ts";
+import { selfCommand } from "../platform/self.ts";
+import type { Team } from "../store/team.ts";
+import { liveFolder } from "./live-run.ts";
+import { supervisorEnv } from "./presence.ts";
+
+/** Long enough for it to end its own agents and record that. */
+const GRACE_MS = 10_000;
+
+function processFile(team: Team): string {
+  return `${liveFolder(team)}/Monitors.json`;
+}
+
+/** The process that runs the team's monitors, if one does. */
+export function monitorProcess(team: Team): ProcessId | undefined {
+  const text = readText(processFile(team));
+  const process: ProcessId | undefined = text ? JSON.parse(text) : undefined;
+  return process && isAlive(process) ? process : undefined;
+}
+
+/** Says which process runs the team's monitors, or that none does. */
+export function announceMonitorProcess(team: Team, process: ProcessId | undefined): void {
+  replaceFile(processFile(team), process ? JSON.stringify(process) : "");
+}
+
+/** Starts the monitors' process unless it runs. It is not the one that schedules, so a monitor launches no task. */
+export function ensureMonitorProcess(team: Team): void {
+  if (monitorProcess(team)) return;
+  const argv = [...selfCommand(), "monitors", "serve", "--project", team.project, `--team=${team.name}`];
+  announceMonitorProcess(team, spawnDetached(argv, { cwd: team.project, env: supervisorEnv(team) }));
+}
+
+/** Ends the monitors' process with all that it started, and returns the pids that would not end. */
+export async function endMonitorProcess(team: Team): Promise<number[]> {
+  const process = monitorProcess(team);
+  return process ? (await stopTree(process, { graceMs: GRACE_MS })).map(({ pid }) => pid) : [];
+}
