@@ -1,0 +1,6 @@
+/// <reference lib="dom" />
+/** @jsxImportSource preact */
+import { render } from "preact";
+import { App } from "./app.tsx";
+
+render(<App />, document.body);
