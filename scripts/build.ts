@@ -39,7 +39,7 @@ const HOT = /lib\/commands\/task\/(add|next|list|show)\.ts$/;
 const HEAVY = /lib\/platform\/process\.ts$|lib\/workflow\/skill-embedded\.ts$|node_modules\/(?!\.deno|pathe)/;
 
 function isRecordCommand(id: string, graph: ChunkingContext): boolean {
-  if (!/lib\/commands\/[^_]+\.ts$/.test(id)) return false;
+  if (!/lib\/(commands|store\/views)\/[^_]+\.ts$/.test(id)) return false;
   const reached = new Set([id]);
   for (const module of reached) graph.getModuleInfo(module)?.importedIds.forEach((next) => reached.add(next));
   return ![...reached].some((module) => HEAVY.test(module));

@@ -1,7 +1,6 @@
 import { EXIT, messageOf } from "../engine/refusal.ts";
 import type { Host } from "../platform/host.ts";
 import { skillOverride } from "../workflow/skill-bundle.ts";
-import { SILENT } from "./_core/call.ts";
 import { createContext, defineCommand } from "./_core/command.ts";
 import { paintState } from "./_core/lines.ts";
 import { selftestSteps } from "./_selftest-steps.ts";
@@ -35,12 +34,16 @@ export default defineCommand({
   details: "It takes one change through checks, review and landing. It needs no team and touches none of yours.",
   examples: ["teamwork selftest"],
   input: {},
-  async run(_input, { host }) {
+  async run(_input, { host, io }) {
     const scratch = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "teamwork-selftest-" }));
     const checks: Outcome[] = [];
     let ok = true;
     try {
-      for (const [name, step] of Object.entries(selftestSteps(createContext(scratchHost(host, scratch), {}, SILENT)))) {
+      for (
+        const [name, step] of Object.entries(
+          selftestSteps(createContext(scratchHost(host, scratch), {}, { ...io, progress: () => {} })),
+        )
+      ) {
         try {
           if (ok) await step();
           checks.push({ name, status: ok ? "pass" : "skipped", error: null });

@@ -6,7 +6,7 @@ import { Git } from "../git/git.ts";
 import { currentBranch } from "../git/repository.ts";
 import type { Host } from "../platform/host.ts";
 import { findProject, type Selection } from "../store/locate.ts";
-import { openTeam } from "../store/open.ts";
+import { openRecovered } from "./open-team.ts";
 import type { Team } from "../store/team.ts";
 import { createRepository, enclosingRepository, makeFirstCommit } from "./new-repository.ts";
 import { baseBranch, requireAtRoot, requireFolder } from "./set-up.ts";
@@ -30,7 +30,7 @@ export interface RepositoryReport {
 
 /** The selected team, if it has no git yet and the caller may change that. */
 async function teamWithoutGit(host: Host, selection: Selection): Promise<Team | undefined> {
-  const team = await openTeam(host, selection);
+  const team = await openRecovered(host, selection);
   if ((await team.read(teamRecord)).git) return undefined;
   await team.write(team.identity(), (draft) => refuseLaunched(draft.actor, "give the team a repository"));
   return team;

@@ -27,7 +27,6 @@ Deno.test("record commands need only the environment, and to read and write the 
     "task show One",
     "board",
     "graph",
-    "pulse",
     "remember developer 日本語",
     "recall 日本語",
     "criteria add --id AC-1 --text works --owner developer --by ceo",

@@ -2,7 +2,7 @@ import { EXIT, Refusal } from "../../engine/refusal.ts";
 import { type Draft, type Kind, kind, type State } from "../../engine/state.ts";
 import { TASKS } from "../../engine/task.ts";
 import { teamRecord } from "../../engine/team.ts";
-import { openTeam } from "../../store/open.ts";
+import { openRecovered } from "../../workflow/open-team.ts";
 import type { Team } from "../../store/team.ts";
 import type { Context } from "../_core/command.ts";
 import { text } from "../_core/fields.ts";
@@ -56,7 +56,7 @@ function requireFlow(state: State, modes: readonly FlowMode[]): Flow {
 
 async function openFlow({ host, selection }: Context, name: string): Promise<Team> {
   try {
-    return await openTeam(host, { project: selection.project, team: name });
+    return await openRecovered(host, { project: selection.project, team: name });
   } catch (error) {
     if (!(error instanceof Refusal) || !["no-team", "unknown-team"].includes(error.code)) throw error;
     const hint = "List the flows with: teamwork flow list. Create one with: teamwork flow init NAME";
