@@ -47,22 +47,21 @@ export function commandHelp(path: string, command: AnyCommand): Lines {
   ];
 }
 
-/** The candidate that a mistyped or shortened word most likely stands for, if any is near. */
-export function likeliest(word: string, candidates: readonly string[]): string | undefined {
+/** `; did you mean …?` with the candidates nearest to a mistyped or shortened word, or nothing if none is near. */
+export function suggestion(word: string, candidates: readonly string[], prefix = ""): string {
   const typed = word.toLowerCase().slice(0, 40);
-  const nearest = closest(typed, candidates) ?? "";
-  const isNear = distance(typed, nearest) <= Math.min(2, typed.replace(/^-+/, "").length - 2);
-  return isNear ? nearest : candidates.find((candidate) => candidate.startsWith(typed));
+  const least = distance(typed, closest(typed, candidates) ?? "");
+  const isNear = least <= Math.min(2, typed.replace(/^-+/, "").length - 2);
+  const meant = candidates.filter((name) =>
+    isNear ? distance(typed, name) === least : name.startsWith(typed) || name.endsWith(` ${typed}`)
+  );
+  return meant.length > 0 ? `; did you mean ${meant.slice(0, 3).map((name) => prefix + name).join(" or ")}?` : "";
 }
 
-/** The refusal of a word that names no command, with the likeliest one that was meant. */
+/** The refusal of a word that names no command. */
 export function unknownCommand(group: string, word: string): Refusal {
   const prefix = group && `${group} `;
   const below = commandPaths().filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length));
-  const meant = likeliest(word, below.map((path) => path.split(" ")[0])) ??
-    below.find((path) => path.endsWith(` ${word}`));
-  return usageError(
-    group,
-    `there is no command "${prefix}${word}"${meant ? `; did you mean "${prefix}${meant}"?` : ""}`,
-  );
+  const candidates = [...new Set([...below.map((path) => path.split(" ")[0]), ...below])];
+  return usageError(group, `there is no command "${prefix}${word}"${suggestion(word, candidates, prefix)}`);
 }

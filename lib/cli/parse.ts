@@ -33,8 +33,10 @@ async function scan(command: AnyCommand, words: readonly string[]): Promise<Map<
     if (!option) continue;
     const name = nameOf(option);
     if (name === undefined) {
-      const meant = (await import("./help.ts")).likeliest(option, names.map((known) => spelling(command, known)));
-      throw new Mistake(`unknown option ${option}${meant ? `; did you mean ${meant}?` : ""}`);
+      const { suggestion } = await import("./help.ts");
+      throw new Mistake(
+        `unknown option ${option}${suggestion(option, names.map((known) => spelling(command, known)))}`,
+      );
     }
     const value = attached ?? (shape[name].type === "flag" ? "true" : words[++index]);
     const isForgotten = attached === undefined && value?.startsWith("--") && nameOf(value.split("=")[0]);

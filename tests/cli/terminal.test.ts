@@ -48,8 +48,8 @@ Deno.test("every command has help with an example", async () => {
 
 Deno.test("bad command lines name the cause, suggest, and exit 2", async () => {
   using box = new Sandbox();
-  assert.match(await box.exits(2, "staus"), /did you mean "status"/);
-  assert.match(await box.exits(2, "task lsit"), /did you mean "task list"/);
+  assert.match(await box.exits(2, "staus"), /did you mean stats or status/);
+  assert.match(await box.exits(2, "task lsit"), /did you mean task list/);
   assert.match(await box.exits(2, "task add developer x --priorty P1"), /did you mean --priority/);
   assert.match(await box.exits(2, "task add developer x --priority high"), /one of P0, P1, P2, P3/);
   assert.match(await box.exits(2, "task add developer fix the bug"), /quote text/);
