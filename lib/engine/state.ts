@@ -102,7 +102,7 @@ export interface State {
   readonly head: { n: number; hash: string };
   get<T>(kind: Kind<T>, id: string): T | undefined;
   list<T>(kind: Kind<T>, filter?: Filter): T[];
-  /** Like `list`, but gives only these fields, at a fraction of the cost. */
+  /** Like `list`, but gives only these fields, which costs less; least of all for the `SUMMARY_FIELDS` of tasks. */
   pick<T, K extends keyof T & string>(kind: Kind<T>, fields: readonly K[], filter?: Filter): Pick<T, K>[];
   /** Takes constant time when the filter has at most `role` and `status`. */
   count<T>(kind: Kind<T>, filter?: Filter): number;

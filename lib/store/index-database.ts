@@ -6,11 +6,11 @@ import type { Position } from "./ledger-file.ts";
 import { SEARCH_SCHEMA } from "./search.ts";
 
 /** Raise it whenever the schema or what is derived changes, the text of views included: an index of another version is rebuilt. */
-const VERSION = 5;
+const VERSION = 6;
 
 const SCHEMA = `
 CREATE TABLE meta(version, offset, n, hash, inode, stamp);
-CREATE TABLE records(seq INTEGER PRIMARY KEY, kind, id, role, status, key, task, agent, title, priority, waiting, json, shown);
+CREATE TABLE records(seq INTEGER PRIMARY KEY, kind, id, role, status, key, task, agent, title, priority, waiting, summary, json, shown);
 CREATE UNIQUE INDEX by_id ON records(kind, id);
 CREATE INDEX by_status ON records(kind, status, role, priority);
 CREATE INDEX by_key ON records(kind, key) WHERE key IS NOT NULL;

@@ -1,5 +1,6 @@
 import type { MemoryHits, MemorySearch } from "../engine/memory.ts";
-import type { Event, EventFilter, Fields, Filter, Kind, State } from "../engine/state.ts";
+import type { Event, EventFilter, Filter, Kind, State } from "../engine/state.ts";
+import { SUMMARY_FIELDS, TASKS } from "../engine/task.ts";
 import type { IndexDatabase } from "./index-database.ts";
 import { conditions, countQuery, listQuery } from "./index-query.ts";
 import type { IndexWriter } from "./index-writer.ts";
@@ -29,16 +30,21 @@ export class IndexState implements State {
   }
 
   pick<T, K extends keyof T & string>(kind: Kind<T>, fields: readonly K[], filter: Filter = {}): Pick<T, K>[] {
-    // SQLite gives null for a field that was left out, so the whole record is needed where null is not the default.
-    const isExtractable = fields.length > 1 && fields.every((field) => (kind.defaults[field] ?? null) === null);
-    const rows = isExtractable
-      ? this.#extract(kind, fields, filter)
-      : this.list(kind, filter).map((record) => fields.map((field) => record[field]));
-    return rows.map((values) => {
-      const picked: Fields = {};
-      for (let index = 0; index < fields.length; index++) picked[fields[index]] = values[index];
-      return picked as Pick<T, K>;
-    });
+    const isSummary = kind.name === TASKS.name && fields.join() === SUMMARY_FIELDS.join();
+    // A field that was left out has its default, which is not the same as a stored null.
+    const members = fields.map((field) => `'${field}', json(coalesce(json -> '$.${field}', ?))`);
+    const defaults = fields.map((field) => JSON.stringify(kind.defaults[field] ?? null));
+    const [value, ...values] = isSummary ? ["summary"] : [`json_object(${members.join(", ")})`, ...defaults];
+    this.writer.flush();
+    // Reading most of the table through an index would jump about in it.
+    const scans = !filter.limit &&
+      this.count(kind, filter) * 4 > this.database.row<{ n: number }>("SELECT max(seq) AS n FROM records")!.n;
+    const [rows, ...parameters] = listQuery(kind.name, `${value} AS value`, filter, scans);
+    // One text crosses over from SQLite far quicker than many rows.
+    const sql = `SELECT group_concat(value) AS text FROM (${rows})`;
+    return this.database.parse(
+      `[${this.database.row<{ text: string | null }>(sql, ...values, ...parameters)!.text ?? ""}]`,
+    );
   }
 
   count<T>(kind: Kind<T>, filter: Filter = {}): number {
@@ -85,20 +91,5 @@ export class IndexState implements State {
 
   #record<T>(kind: Kind<T>, json: string): T {
     return { ...kind.defaults, ...this.database.parse<T>(json) };
-  }
-
-  /** The values of each match. They cross over from SQLite as one text, which is far quicker than row by row. */
-  #extract<T>(kind: Kind<T>, fields: readonly string[], filter: Filter): unknown[][] {
-    this.writer.flush();
-    // Reading most of the table through an index would jump about in it.
-    const scans = !filter.limit &&
-      this.count(kind, filter) * 4 > this.database.row<{ n: number }>("SELECT max(seq) AS n FROM records")!.n;
-    const values = `json_extract(json, ${fields.map((field) => `'$.${field}'`).join(", ")}) AS value`;
-    const [rows, ...parameters] = listQuery(kind.name, values, filter, scans);
-    const { text } = this.database.row<{ text: string | null }>(
-      `SELECT group_concat(value) AS text FROM (${rows})`,
-      ...parameters,
-    )!;
-    return this.database.parse(`[${text ?? ""}]`);
   }
 }

@@ -1,5 +1,5 @@
 import type { Change, Event, Fields } from "../engine/state.ts";
-import { type Dependency, satisfies, TASKS } from "../engine/task.ts";
+import { type Dependency, satisfies, SUMMARY_FIELDS, TASKS } from "../engine/task.ts";
 import type { IndexDatabase, Value } from "./index-database.ts";
 import { followSearch } from "./search.ts";
 
@@ -10,11 +10,11 @@ interface Row {
   read?: { kind: object; record: unknown };
 }
 
-const COLUMNS = "role, status, key, task, agent, title, priority, json, waiting";
+const COLUMNS = "role, status, key, task, agent, title, priority, summary, json, waiting";
 // With OR FAIL, SQLite keeps no journal of its own for each statement. Any failure discards the whole index anyway.
-const INSERT_RECORD = `INSERT OR FAIL INTO records(${COLUMNS}, kind, id) VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
+const INSERT_RECORD = `INSERT OR FAIL INTO records(${COLUMNS}, kind, id) VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
 const UPDATE_RECORD =
-  `UPDATE OR FAIL records SET shown = NULL, (${COLUMNS}) = (?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, waiting)) WHERE seq = ?`;
+  `UPDATE OR FAIL records SET shown = NULL, (${COLUMNS}) = (?, ?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, waiting)) WHERE seq = ?`;
 const EVENT_COLUMNS = 8;
 const EVENT_BATCH = 50;
 const INSERT_EVENT = "INSERT OR FAIL INTO events VALUES(?, ?, ?, ?, ?, ?, ?, ?)";
@@ -30,6 +30,13 @@ export interface Group {
 
 function text(value: unknown): string | null {
   return typeof value === "string" ? value.toWellFormed() : null;
+}
+
+/** What lists show of a task, stored ready-made: picking it out of 10,000 records takes twice as long. */
+function summaryOf(task: Fields): string {
+  const summary: Fields = {};
+  for (const field of SUMMARY_FIELDS) summary[field] = task[field] ?? null;
+  return JSON.stringify(summary);
 }
 
 /** A task's dependencies. A record that was edited may hold anything there. */
@@ -137,6 +144,7 @@ export class IndexWriter {
       text(after.agent ?? after.claimedBy),
       text(after.title)?.toLowerCase() ?? null,
       text(after.priority) ?? "",
+      kind === TASKS.name ? summaryOf(after) : null,
       JSON.stringify(after),
       waiting,
       ...row ? [row.seq] : [kind, id],

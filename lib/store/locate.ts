@@ -53,8 +53,9 @@ export function findTeamName(project: string, typed: string, names = teamNames(p
   return names.find((name) => name === typed) ?? names.find((name) => name.toLowerCase() === wanted);
 }
 
-/** Makes this the team that commands act on when none is named. */
+/** Makes this the team that commands act on when none is named. A launched agent does not choose for the user. */
 export function setCurrentTeam(team: Team): void {
+  if (team.host.env.TEAMWORK_AGENT) return;
   replaceFile(`${workspaceFolder(team.project)}/Current`, `${team.name}\n`);
 }
 

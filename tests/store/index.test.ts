@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { kind, patch, put, remove } from "../../lib/engine/state.ts";
-import { PRIORITIES, satisfies, STATUSES, TASKS } from "../../lib/engine/task.ts";
+import { PRIORITIES, satisfies, STATUSES, summarise, SUMMARY_FIELDS, TASKS } from "../../lib/engine/task.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { addTasks, bareTeam } from "./support.ts";
 
@@ -104,6 +104,7 @@ Deno.test("every query agrees with a plain model after random changes, also when
         const wanted = all.slice(0, filter.limit || undefined).map(({ ref, claimedBy }) => ({ ref, claimedBy }));
         assert.deepEqual(state.list(TASKS, filter).map(({ ref, claimedBy }) => ({ ref, claimedBy })), wanted);
         assert.deepEqual(state.pick(TASKS, ["ref", "claimedBy"], filter), wanted);
+        assert.deepEqual(state.pick(TASKS, SUMMARY_FIELDS, filter), state.list(TASKS, filter).map(summarise));
         assert.equal(state.count(TASKS, { ...filter, limit: 0 }), all.length);
       }
     };

@@ -31,6 +31,7 @@ Deno.test("of several teams, the option outranks the environment, the current te
   await bareTeam(box, "MyProject");
   assert.equal(chosen(), "MyProject");
   setCurrentTeam(alpha);
+  setCurrentTeam(locateTeam(box.host({ env: { TEAMWORK_AGENT: "developer" } }), { team: beta.name }));
   assert.equal(chosen(), "Alpha");
   assert.equal(chosen({}, { cwd: beta.paths.runtime }), "BetaTeam");
   assert.equal(chosen({}, { env: { TEAMWORK_TEAM: "beta-team" } }), "BetaTeam");
