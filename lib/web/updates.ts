@@ -12,7 +12,7 @@ export type Update = { part: PartName; data?: Parts[PartName]; error?: string };
 
 /** A supervisor that is killed leaves no record to wake on. */
 const LIVENESS_MS = 2000;
-const LEAST_REST_MS = 25;
+const LEAST_REST_MS = 60;
 
 async function read(team: Team, part: PartName, query: Query): Promise<Update> {
   try {

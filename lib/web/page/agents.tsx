@@ -7,6 +7,13 @@ import { AgentLink, Elapsed, Panel, State, TaskLink } from "./elements.tsx";
 import { clock, dollars } from "./format.ts";
 import { messageForm, resumeForm } from "./forms.ts";
 
+const VERBS = {
+  plan: ["Planning", "Planned"],
+  work: ["Working on", "Worked on"],
+  review: ["Reviewing", "Reviewed"],
+  message: ["Answering", "Answered"],
+};
+
 /** What the user can do to an agent. One with no harness is not ours to stop. */
 export function AgentActions({ agent: { name, state, harness }, look }: { agent: AgentStatus; look?: "quiet" }): VNode {
   const stop = { command: "stop-agent", input: { agent: name } } as const;
@@ -24,8 +31,8 @@ export function AgentState({ agent: { state } }: { agent: AgentStatus }): VNode 
   return <State word={state === "completed" ? "idle" : state} />;
 }
 
-function AgentRow({ agent, title }: { agent: AgentStatus; title?: string }): VNode {
-  const { name, harness, device, state, job, task, activity, started, ended, retryAt, spend } = agent;
+function AgentRow({ agent, title }: { agent: Status["agents"][number]; title?: string }): VNode {
+  const { name, harness, device, state, job, task, activity, started, ended, retryAt, spend, unpriced } = agent;
   const retry = retryAt && Date.parse(retryAt) > Date.now() ? `Tries again at ${clock(retryAt)}. ` : "";
   return (
     <li class={`agent ${state === "completed" || state === "idle" ? "resting" : ""}`}>
@@ -38,14 +45,14 @@ function AgentRow({ agent, title }: { agent: AgentStatus; title?: string }): VNo
       <AgentState agent={agent} />
       <div class="doing">
         <p class="cut">
-          {job && <span class="muted">{ended ? `last ${job} ` : `${job} `}</span>}
+          {job && <span class="muted">{`${VERBS[job][ended ? 1 : 0]} `}</span>}
           {task && <TaskLink task={task} title={title} />}
         </p>
         <p class="cut muted mono" title={activity}>{retry}{activity}</p>
       </div>
       <div class="spent">
         <p>{started && <Elapsed from={started} to={ended} />}</p>
-        <p class="muted figure">{spend.microUsd !== null && dollars(spend.microUsd)}</p>
+        <p class="muted figure">{spend.microUsd !== null && dollars(spend.microUsd, unpriced)}</p>
       </div>
       <AgentActions agent={agent} look="quiet" />
     </li>

@@ -50,7 +50,7 @@ function Changes({ diff: { commit, range, files, omitted } }: { diff: Diff }): V
         <details key={file.path} class="file" open>
           <summary>
             <code>{file.path}</code>
-            <span class="muted">{file.notes.join(", ")}</span>
+            <span class="muted">{file.notes.join(", ").replace(" mode 100644", "")}</span>
             <Tally files={[file]} />
           </summary>
           <Lines lines={file.lines} />

@@ -1,5 +1,6 @@
 /** @jsxImportSource preact */
 import type { VNode } from "preact";
+import { OPEN } from "../../engine/task.ts";
 import type { Need } from "../../supervisor/needs.ts";
 import type { Status } from "../parts/status.ts";
 import { ActionButton } from "./acting.tsx";
@@ -47,11 +48,13 @@ function NeedRow({ need, title }: { need: Need; title?: string }): VNode {
 }
 
 /** What only a person can move on, each with the way to do it. */
-export function NeedsPanel({ status: { needs, omitted, titles } }: { status: Status }): VNode {
+export function NeedsPanel({ status: { needs, omitted, titles, counts } }: { status: Status }): VNode {
   if (needs.length === 0) {
+    const isFinished = counts.done > 0 && OPEN.every((stage) => counts[stage] === 0);
     return (
       <p class="calm">
         <State word="done" label="Nothing needs you" />
+        {isFinished && <a href={linkTo("criteria")}>No task is open. See whether the team may stop →</a>}
       </p>
     );
   }

@@ -55,9 +55,10 @@ function Shares({ title, shares, name }: { title: string; shares: Share[]; name?
       <table>
         <thead>
           <tr>
-            <th colSpan={2}>
+            <th>
               <h2>{title}</h2>
             </th>
+            <td class="share" />
             {["Runs", "Tokens", "Cost"].map((heading) => <th key={heading} class="figure">{heading}</th>)}
           </tr>
         </thead>
@@ -93,7 +94,7 @@ export function CostView({ status, cost }: Pick<Parts, "status" | "cost">): VNod
           used={tokens}
           limit={budget.tokens}
           show={compact}
-          note={tokens !== null && `${compact(spend.inputTokens)} in, ${compact(spend.outputTokens)} out.`}
+          note={tokens !== null && `${compact(spend.inputTokens)} in, ${compact(spend.outputTokens)} out, as reported.`}
         />
         <Total label="Runs" used={runs} limit={budget.runs} show={(amount) => count(amount!)} />
       </div>
@@ -104,7 +105,7 @@ export function CostView({ status, cost }: Pick<Parts, "status" | "cost">): VNod
           <Shares title="By harness" shares={cost.harnesses} />
         </div>
         <Shares
-          title="Costliest tasks"
+          title="By task, costliest first"
           shares={cost.tasks}
           name={(one) => <TaskLink task={one.name} title={one.title} />}
         />

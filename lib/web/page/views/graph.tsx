@@ -74,11 +74,14 @@ function Drawing({ graph }: { graph: DrawnGraph }): VNode {
 
 /** What waits for what, with the longest chain of open tasks marked. */
 export function GraphView({ graph }: Pick<Parts, "graph">): VNode {
-  const { tasks, corners, arrows, omitted, omittedArrows, criticalPathLength } = graph;
+  const { tasks, corners, arrows, omitted, omittedArrows, criticalPath, criticalPathLength } = graph;
   const loose = tasks.filter(({ ref }) => !corners[ref]);
   const all = <Command line="teamwork graph --limit 0" />;
   const key = criticalPathLength > 1 && (
-    <span class="path-key">Critical path: {plural(criticalPathLength, "task")}</span>
+    <span class="path-key">
+      Critical path: {plural(criticalPathLength, "task")}
+      {criticalPath.length < criticalPathLength && `, ${criticalPath.length} drawn`}
+    </span>
   );
   return (
     <div class="stack">

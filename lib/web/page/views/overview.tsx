@@ -24,7 +24,7 @@ export function Overview({ status, activity, timeline }: Pick<Parts, "status" | 
       </div>
       <div class="beside">
         <Panel title="Activity" aside="from the ledger">
-          <Events events={activity} linked />
+          <Events {...activity} />
         </Panel>
       </div>
     </div>
