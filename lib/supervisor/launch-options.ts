@@ -9,11 +9,15 @@ import { PATH_DELIMITER } from "../platform/process.ts";
 import { selfCommand, writeLauncher } from "../platform/self.ts";
 import { modelFor, readSettings } from "../store/settings.ts";
 import type { Team } from "../store/team.ts";
+import { noteAccount } from "./rotation.ts";
+import { userSettings } from "./user-settings.ts";
+
+export { accountsFor, noteAccount } from "./rotation.ts";
 
 const launchersWritten = new Set<string>();
 
 /** A folder that holds a `teamwork` for this very program, for agents' PATH. */
-function launcherFolder(team: Team): string {
+export function launcherFolder(team: Team): string {
   const folder = `${team.paths.runtime}/bin`;
   if (!launchersWritten.has(folder) || !exists(folder)) writeLauncher(folder);
   launchersWritten.add(folder);
@@ -46,9 +50,12 @@ export function launchOptions(
   const [command, ...args] = selfCommand();
   // Some harnesses give an MCP server next to nothing of their own environment.
   const { HOME, DENO_DIR, XDG_STATE_HOME, TEAMWORK_STATE_DIR } = team.host.env;
+  const { env, extraArgs } = userSettings(team.host.env, choice);
+  noteAccount(team, choice, agent.name);
   return {
     cwd: run.cwd,
-    env: { ...team.host.env, ...variables, PATH },
+    env: { ...env, ...variables, PATH },
+    extraArgs,
     mode: choice.mode,
     model: choice.model ?? (modelFor(readSettings(team), agent).model || undefined),
     effort: choice.effort,
@@ -61,9 +68,4 @@ export function launchOptions(
       env: { ...variables, PATH, ...defined({ HOME, DENO_DIR, XDG_STATE_HOME, TEAMWORK_STATE_DIR }) },
     },
   };
-}
-
-/** The accounts that a choice may run on, best first. */
-export function accountsFor(_team: Team, choice: HarnessChoice): HarnessChoice[] {
-  return [choice];
 }
