@@ -75,11 +75,11 @@ export interface TaskGraph {
 export function taskGraph(state: State, limit: number): TaskGraph {
   const total = state.count(TASKS);
   const fits = limit === 0 || total <= limit;
-  const candidates = fits ? state.list(TASKS) : openTasks(state);
-  const path = criticalPath(candidates);
+  const candidates = fits ? state.list(TASKS) : state.list(TASKS, { status: OPEN, limit });
+  const path = criticalPath(fits ? candidates : state.pick(TASKS, ["ref", "status", "deps"], { status: OPEN }));
   const room = fits ? 0 : limit - candidates.length;
   const closed = room > 0 ? state.list(TASKS, { status: ["done", "dropped"], order: "newest", limit: room }) : [];
-  const shown = fits ? candidates : [...closed.reverse(), ...candidates.slice(0, limit)];
+  const shown = fits ? candidates : [...closed.reverse(), ...candidates];
   const refs = new Set(shown.map((task) => task.ref));
   return {
     tasks: shown.map(({ ref, key, role, title, status, deps }) => (

@@ -6,7 +6,7 @@ import type { Position } from "./ledger-file.ts";
 import { SEARCH_SCHEMA } from "./search.ts";
 
 /** Raise it whenever the schema or what is derived changes, the text of views included: an index of another version is rebuilt. */
-const VERSION = 6;
+const VERSION = 7;
 
 const SCHEMA = `
 CREATE TABLE meta(version, offset, n, hash, inode, stamp);
@@ -20,6 +20,7 @@ CREATE INDEX by_title ON records(kind, title) WHERE title IS NOT NULL;
 CREATE INDEX by_ready ON records(role, priority) WHERE status = 'todo' AND waiting = 0;
 CREATE TABLE edges(target, task, until, PRIMARY KEY(target, task)) WITHOUT ROWID;
 CREATE TABLE counts(kind, role, status, priority, n, PRIMARY KEY(kind, role, status, priority)) WITHOUT ROWID;
+CREATE TABLE waiting(role PRIMARY KEY, n) WITHOUT ROWID;
 CREATE TABLE numbers(prefix PRIMARY KEY, n) WITHOUT ROWID;
 CREATE TABLE events(n INTEGER PRIMARY KEY, ts, action, actor, role, target, detail, rev);
 CREATE INDEX by_target ON events(target);

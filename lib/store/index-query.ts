@@ -55,6 +55,11 @@ export function countQuery(kind: string, filter: Filter): Query {
     const [where, ...values] = matching(kind, filter);
     return [`SELECT total(n) AS n FROM counts WHERE ${where}`, ...values];
   }
+  if (selectsGroups(filter) && filter.status === undefined) {
+    const [todo, ...values] = countQuery(kind, { role: filter.role, status: "todo" });
+    const [where, ...roles] = conditions([["role = ?", filter.role]]);
+    return [`SELECT (${todo}) - (SELECT total(n) FROM waiting WHERE ${where}) AS n`, ...values, ...roles];
+  }
   const [from, ...values] = selection(kind, filter);
   return [`SELECT count(*) AS n FROM (SELECT 1 FROM ${from} ${limitOf(filter)})`, ...values];
 }

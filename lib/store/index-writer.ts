@@ -1,6 +1,7 @@
 import type { Change, Event, Fields } from "../engine/state.ts";
-import { type Dependency, satisfies, SUMMARY_FIELDS, TASKS } from "../engine/task.ts";
+import { SUMMARY_FIELDS, TASKS } from "../engine/task.ts";
 import type { IndexDatabase, Value } from "./index-database.ts";
+import { Readiness } from "./index-readiness.ts";
 import { followSearch } from "./search.ts";
 
 interface Row {
@@ -14,7 +15,7 @@ const COLUMNS = "role, status, key, task, agent, title, priority, summary, json,
 // With OR FAIL, SQLite keeps no journal of its own for each statement. Any failure discards the whole index anyway.
 const INSERT_RECORD = `INSERT OR FAIL INTO records(${COLUMNS}, kind, id) VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
 const UPDATE_RECORD =
-  `UPDATE OR FAIL records SET shown = NULL, (${COLUMNS}) = (?, ?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, waiting)) WHERE seq = ?`;
+  `UPDATE OR FAIL records SET shown = NULL, (${COLUMNS}) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE seq = ?`;
 const EVENT_COLUMNS = 8;
 const EVENT_BATCH = 50;
 const INSERT_EVENT = "INSERT OR FAIL INTO events VALUES(?, ?, ?, ?, ?, ?, ?, ?)";
@@ -39,12 +40,6 @@ function summaryOf(task: Fields): string {
   return JSON.stringify(summary);
 }
 
-/** A task's dependencies. A record that was edited may hold anything there. */
-function dependenciesOf(task: Fields | undefined): Dependency[] {
-  if (!Array.isArray(task?.deps)) return [];
-  return task.deps.filter((dep) => typeof dep?.task === "string" && typeof dep.until === "string");
-}
-
 /** Applies ledger records to the index, and keeps what is derived from them: counts, id numbers and readiness. */
 export class IndexWriter {
   /** The groups of the records that have changed. */
@@ -53,6 +48,7 @@ export class IndexWriter {
   // Held back until `flush`, because a bulk write would update the same few rows for every record.
   readonly #counts = new Map<string, { group: string[]; delta: number }>();
   readonly #numbers = new Map<string, number>();
+  readonly #readiness: Readiness;
 
   #events: Value[] = [];
   /** Recently read rows, by kind and id: each step of a bulk write asks for the same team, role and actor. */
@@ -60,6 +56,7 @@ export class IndexWriter {
 
   constructor(database: IndexDatabase) {
     this.#database = database;
+    this.#readiness = new Readiness(database);
   }
 
   apply(event: Event, changes: readonly Change[], n = event.n): void {
@@ -102,6 +99,7 @@ export class IndexWriter {
       if (delta !== 0) this.#database.run(sql, ...group, delta);
     }
     for (const [key, last] of this.#numbers) this.#database.run("REPLACE INTO numbers VALUES(?, ?)", key, last);
+    this.#readiness.flush();
     this.#counts.clear();
     this.#numbers.clear();
   }
@@ -128,7 +126,7 @@ export class IndexWriter {
     this.#rows.get(kind)?.delete(id);
     const before = row && this.#database.parse<Fields>(row.json);
     const after = op === "delete" ? undefined : op === "put" ? change.value : { ...before, ...change.value };
-    const waiting = kind === TASKS.name ? this.#followTask(id, before, after) : null;
+    const waiting = kind === TASKS.name ? this.#readiness.follow(id, before, after) : null;
     followSearch(this.#database, kind, id, after);
     // A task's view shows its repro too.
     if (kind === "repro") this.#database.run("UPDATE records SET shown = NULL WHERE kind = 'task' AND id = ?", id);
@@ -160,26 +158,5 @@ export class IndexWriter {
     // A role's own record, and one that is filed under a task's ref, name the role in their id.
     const role = kind === "role" || kind === "repro" ? id.split(":")[0] : group[1];
     if (!count || role !== group[1]) this.touched.set(`${key}\n${role}`, { kind, role, status: group[2] });
-  }
-
-  /** Tells a task's dependants of its new status, and counts its own unmet dependencies if those have changed. */
-  #followTask(ref: string, before: Fields | undefined, after: Fields | undefined): number | null {
-    const database = this.#database;
-    for (const until of ["done", "review", "started"] as const) {
-      const delta = Number(satisfies(until, text(before?.status))) - Number(satisfies(until, text(after?.status)));
-      if (delta === 0) continue;
-      const dependants = "SELECT task FROM edges WHERE target = ? AND until = ?";
-      const sql = `UPDATE records SET waiting = waiting + ? WHERE kind = 'task' AND id IN (${dependants})`;
-      database.run(sql, delta, ref, until);
-    }
-    if (before && before.deps === after?.deps) return null;
-    for (const dep of dependenciesOf(before)) {
-      database.run("DELETE FROM edges WHERE target = ? AND task = ?", dep.task, ref);
-    }
-    return dependenciesOf(after).filter((dep) => {
-      database.run("REPLACE INTO edges VALUES(?, ?, ?)", dep.task, ref, dep.until);
-      const sql = "SELECT status FROM records WHERE kind = 'task' AND id = ?";
-      return !satisfies(dep.until, database.row<{ status: string }>(sql, dep.task)?.status ?? null);
-    }).length;
   }
 }
