@@ -21,14 +21,14 @@ export async function outsiderAddress(team: Team): Promise<string | undefined> {
 }
 
 /** Refuses a recipient that could not be launched, and puts a removed worktree back where its session expects it. */
-async function readyRecipient(team: Team, name: string): Promise<void> {
+export async function readyRecipient(team: Team, name: string): Promise<void> {
   const [choice, task] = await team.read((state) => {
     const agent = findAgent(state, name);
     return [agent && harnessOf(state, agent), agent && ownTask(state, agent.name)] as const;
   });
   if (!choice) return;
   assertUsable(choice, team.host.env);
-  if (choice.device || !task?.branch || !task.worktree || task.mergeCommit || exists(task.worktree)) return;
+  if (!task?.branch || !task.worktree || task.mergeCommit || exists(task.worktree)) return;
   const { acquireWorktree } = await import("../checks/worktree-pool.ts");
   await acquireWorktree(team, { branch: task.branch, startPoint: `refs/heads/${task.base}`, path: task.worktree });
 }

@@ -1,3 +1,4 @@
+import { MONITORS } from "../engine/monitor.ts";
 import { readText, replaceFile } from "../platform/files.ts";
 import { isAlive, type ProcessId, spawnDetached, stopTree } from "../platform/process.ts";
 import { selfCommand } from "../platform/self.ts";
@@ -24,9 +25,9 @@ export function announceMonitorProcess(team: Team, process: ProcessId | undefine
   replaceFile(processFile(team), process ? JSON.stringify(process) : "");
 }
 
-/** Starts the monitors' process unless it runs. It is not the one that schedules, so a monitor launches no task. */
-export function ensureMonitorProcess(team: Team): void {
-  if (monitorProcess(team)) return;
+/** Starts the monitors' process if there are any and it is not running. It schedules nothing, so it starts no task. */
+export async function reviveMonitors(team: Team): Promise<void> {
+  if (await team.read((state) => state.count(MONITORS)) === 0 || monitorProcess(team)) return;
   const argv = [...selfCommand(), "monitors", "serve", "--project", team.project, `--team=${team.name}`];
   announceMonitorProcess(team, spawnDetached(argv, { cwd: team.project, env: supervisorEnv(team) }));
 }

@@ -28,7 +28,11 @@ export async function send(team: Team, input: Letter & { by?: string; wait?: num
   return { ...routed, message, team: team.name, timedOut: message.status !== "answered" };
 }
 
-const ROUTES = { steer: "it steers the live run", resume: "it resumes the agent", inbox: "it waits in the inbox" };
+const ROUTES = {
+  steer: "it goes to the live run, or follows it",
+  resume: "it resumes the agent",
+  inbox: "it waits in the inbox",
+};
 
 /** How a message stands, with its answer if it has one. */
 export function sentLines({ message: { id, agent, status, answer }, route, reopened, team }: Sent): Lines {

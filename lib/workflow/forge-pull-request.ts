@@ -1,0 +1,105 @@
+import * as z from "zod/mini";
+import { Refusal } from "../engine/refusal.ts";
+import { findExecutable, runProcess } from "../platform/process.ts";
+import type { Team } from "../store/team.ts";
+
+const TIMEOUT_MS = 120_000;
+const RED = ["FAILURE", "ERROR", "TIMED_OUT", "STARTUP_FAILURE"];
+const INSIDERS = ["OWNER", "MEMBER", "COLLABORATOR"];
+
+const text = z.nullish(z.string());
+const person = z.nullish(z.object({ login: text }));
+const Remark = z.object({ id: z.string(), author: person, authorAssociation: text, body: text });
+const Listed = z.array(z.object({ url: z.string(), isCrossRepository: z.boolean() }));
+const Viewed = z.object({
+  state: z.string(),
+  headRefOid: z.string(),
+  comments: z.array(Remark),
+  reviews: z.array(z.extend(Remark, { state: text })),
+  statusCheckRollup: z.nullable(z.array(z.object({
+    name: text,
+    context: text,
+    status: text,
+    conclusion: text,
+    state: text,
+    detailsUrl: text,
+    targetUrl: text,
+    startedAt: text,
+  }))),
+});
+const Inline = z.array(z.array(z.object({
+  node_id: z.string(),
+  user: person,
+  author_association: text,
+  body: text,
+  path: z.string(),
+  line: z.nullish(z.int()),
+})));
+
+/** A red check or a comment. Its `id` stays the same from one look to the next. */
+export interface Finding {
+  id: string;
+  text: string;
+}
+
+/** A pull request on GitHub, with what its author should act on. */
+export interface ForgePullRequest {
+  isOpen: boolean;
+  head: string;
+  findings: Finding[];
+}
+
+async function gh<T>(team: Team, schema: z.ZodMiniType<T>, ...args: string[]): Promise<T> {
+  const { GH_FORCE_TTY: _, CLICOLOR_FORCE: __, ...env } = team.host.env;
+  const program = findExecutable("gh", env);
+  if (!program) throw new Refusal("no-gh", "gh is not on PATH", "Install the GitHub CLI, and run: gh auth login");
+  const { code, stdout, stderr } = await runProcess([program, ...args], {
+    cwd: team.project,
+    env,
+    timeoutMs: TIMEOUT_MS,
+  });
+  if (code !== 0) throw new Refusal("gh-failed", `gh ${args[0]} failed: ${stderr.trim()}`, "Check: gh auth status");
+  return schema.parse(JSON.parse(stdout));
+}
+
+/** The URL of the open pull request from this branch. One from a fork's branch of the same name is not ours. */
+export async function pullRequestFrom(team: Team, branch: string): Promise<string | undefined> {
+  const open = await gh(team, Listed, "pr", "list", `--head=${branch}`, "--state=open", "--json=url,isCrossRepository");
+  return open.find(({ isCrossRepository }) => !isCrossRepository)?.url;
+}
+
+/** The failed checks, once none is still running, so that one red run is one piece of news. */
+function redChecks({ headRefOid, statusCheckRollup }: z.infer<typeof Viewed>): Finding[] {
+  const checks = statusCheckRollup ?? [];
+  if (checks.some(({ status, state }) => status ? status !== "COMPLETED" : state === "PENDING")) return [];
+  return checks.filter(({ conclusion, state }) => RED.includes(conclusion || state || "")).map((check) => {
+    const [name, url] = [check.name || check.context, check.detailsUrl || check.targetUrl || ""];
+    return {
+      id: `${headRefOid} ${name} ${check.startedAt}`,
+      text: `The check "${name}" failed on ${headRefOid.slice(0, 7)}. ${url}`.trim(),
+    };
+  });
+}
+
+/** Reads a pull request. Anyone can comment on a public one, so only insiders and `trusted` logins are heard. */
+export async function readPullRequest(team: Team, url: string, trusted: readonly string[]): Promise<ForgePullRequest> {
+  const view = await gh(team, Viewed, "pr", "view", url, "--json=state,headRefOid,comments,reviews,statusCheckRollup");
+  const { host, pathname } = new URL(url);
+  const endpoint = `repos${pathname.replace(/\/pull\/(\d+)$/, "/pulls/$1")}/comments?per_page=100`;
+  const inline = await gh(team, Inline, "api", endpoint, `--hostname=${host}`, "--paginate", "--slurp");
+  const remarks = [
+    ...[...view.comments, ...view.reviews.filter(({ state }) => state === "CHANGES_REQUESTED" || state === "COMMENTED")]
+      .map((remark) => ({ ...remark, place: "" })),
+    ...inline.flat().map(({ node_id: id, user: author, author_association: authorAssociation, body, path, line }) => (
+      { id, author, authorAssociation, body, place: ` on ${path}${line ? `:${line}` : ""}` }
+    )),
+  ];
+  const comments = remarks.flatMap(({ id, author, authorAssociation, body, place }) => {
+    const login = author?.login?.replace(/\[bot\]$/, "") ?? "";
+    const isHeard = INSIDERS.includes(authorAssociation ?? "") || trusted.includes(login);
+    return isHeard && body?.trim()
+      ? [{ id, text: `${login} wrote${place}:\n${body.trim().replace(/^/gm, "> ")}` }]
+      : [];
+  });
+  return { isOpen: view.state === "OPEN", head: view.headRefOid, findings: [...redChecks(view), ...comments] };
+}
