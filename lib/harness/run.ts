@@ -5,6 +5,7 @@ import type { HarnessEvent, Launch, Outcome, Session, Usage } from "./driver.ts"
 import { type Ending, failure, namesLostSession } from "./failure.ts";
 import { linesOf, relay } from "./output.ts";
 import { spawnAt } from "./spawn.ts";
+import { within } from "./within.ts";
 
 const STDERR_BYTES = 2000;
 /** How long a harness gets to save its session and leave by itself. */
@@ -17,13 +18,6 @@ export interface Conversation {
   send?(id: string, text: string): void;
   /** Asks the agent to end its turn, so that a stopped run still reports what it spent. */
   interrupt?(): void;
-}
-
-/** Whether a promise settles within the time. */
-async function within(ms: number, promise: Promise<unknown>): Promise<boolean> {
-  const late = Promise.withResolvers<boolean>();
-  const timer = setTimeout(late.resolve, ms, false);
-  return await Promise.race([promise.then(() => true, () => true), late.promise]).finally(() => clearTimeout(timer));
 }
 
 /** One harness process, from its start until its last descendant is gone. */

@@ -106,7 +106,18 @@ export async function runAgent(team: Team, request: RunRequest): Promise<Run> {
     rolePrompt,
     prompt,
   });
-  const outcome = await session.run(choice.harness, options, signal, () => request.onSession?.(session));
+  const converse = (launch: () => Launch): Promise<Outcome> =>
+    session.run(choice.harness, launch, signal, () => request.onSession?.(session));
+  const outcome = run.device === null
+    ? await converse(options)
+    : await (await import("./devices/device-run.ts")).runOnDevice(team, {
+      run,
+      task,
+      session,
+      signal,
+      local: options,
+      converse,
+    });
   const startsOver = outcome.status === "session-lost" && continuation.resume !== undefined && !signal.aborted;
   const ended = await team.write(SYSTEM, (draft) => {
     const ended = finishRun(draft, run.id, endOf(draft, team, run, outcome));

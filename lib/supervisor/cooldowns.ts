@@ -1,3 +1,4 @@
+import { LOST_CONNECTION } from "../engine/device-pool.ts";
 import type { HarnessChoice } from "../engine/harness-choice.ts";
 import type { Run } from "../engine/run.ts";
 
@@ -14,9 +15,10 @@ export class Cooldowns {
   readonly #outages = new Map<string, number>();
 
   /** Learns from a run that has ended. */
-  note(choice: HarnessChoice, run: Run): void {
+  note(usual: HarnessChoice, run: Run): void {
+    const choice = { ...usual, device: run.device ?? undefined };
     const account = accountOf(choice);
-    if (run.status === "completed") this.#outages.set(account, 0);
+    if (run.status === "completed" || run.error?.startsWith(LOST_CONNECTION)) this.#outages.set(account, 0);
     if (run.retryAt === null) return;
     const isNews = !this.isCooling(choice, Date.parse(run.ended!));
     // One that never worked is not logged in, and waiting will not change that.

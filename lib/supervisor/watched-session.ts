@@ -22,6 +22,12 @@ export function spendOf({ inputTokens, outputTokens, costMicroUsd }: Usage): Spe
   return { inputTokens: whole(inputTokens), outputTokens: whole(outputTokens), microUsd: whole(costMicroUsd) };
 }
 
+/** The outcome of a run that something other than its agent has prevented. */
+export function couldNotStart(error: unknown): Outcome {
+  const hint = (error as { hint?: string }).hint;
+  return { status: "unavailable", message: "", error: [messageOf(error), hint].join(" ").trim(), usage: {} };
+}
+
 /** One harness process under watch: it is logged, its state published, its messages tracked and its silence timed. */
 export class WatchedSession {
   readonly live: LiveRun;
@@ -56,6 +62,18 @@ export class WatchedSession {
     this.#session.send(message.id, messageText(message));
   }
 
+  /** Shows what is being done for the run before its agent starts, or after it has ended. */
+  announce(state: LiveRun["state"], activity: string): void {
+    Object.assign(this.live, { state, activity });
+    this.#publish();
+  }
+
+  /** Adds a line of our own to the run's log. */
+  note(text: string): void {
+    using log = new RunLog(this.#team, this.#run.id);
+    log.add({ type: "note", text });
+  }
+
   /** Runs the agent to its end. A harness that cannot start gives the outcome `unavailable`. */
   async run(harness: string, prepare: () => Launch, signal: AbortSignal, onStart: () => void): Promise<Outcome> {
     using log = new RunLog(this.#team, this.#run.id);
@@ -80,8 +98,7 @@ export class WatchedSession {
       if (outcome.status === "completed") this.#confirmPrompt();
       return this.#silence && !signal.aborted ? { ...outcome, status: "failed", error: this.#silence } : outcome;
     } catch (error) {
-      const hint = (error as { hint?: string }).hint;
-      return { status: "unavailable", message: "", error: [messageOf(error), hint].join(" ").trim(), usage: {} };
+      return couldNotStart(error);
     } finally {
       signal.removeEventListener("abort", stop);
       clearTimeout(this.#silenceTimer);
