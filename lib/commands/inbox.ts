@@ -23,8 +23,7 @@ const numberOf = ({ id }: Message): number => Number(id.slice(id.indexOf("-") + 
 /** The latest messages to and from an agent, oldest first. */
 function latest(state: State, agent: string, limit: number): Inbox {
   const received = state.list(MESSAGES, { agent, order: "newest", limit });
-  const sent = state.events({ actor: agent, actionPrefix: "message.send", limit })
-    .map(({ target }) => state.get(MESSAGES, target)!).filter((message) => message.agent !== agent);
+  const sent = state.list(MESSAGES, { key: agent, order: "newest", limit }).filter((one) => one.agent !== agent);
   const messages = [...received, ...sent].sort((a, b) => numberOf(a) - numberOf(b)).slice(-limit);
   const shown = messages.filter((message) => message.agent === agent).length;
   return { agent, messages, omitted: state.count(MESSAGES, { agent }) - shown };

@@ -65,7 +65,8 @@ export function routeMessage(draft: Draft, { to, text, from, question, task, isF
   const isLaunchable = harnessOf(draft, agent) !== null;
   const own = isLaunchable ? ownTask(draft, name) : undefined;
   const subject = isUser || isFollowUp ? own : undefined;
-  if (subject) refuseUnworkable(draft, name, subject);
+  // One that was stopped before it began becomes pending again.
+  if (subject && !(agent.stopped && subject.status === "todo")) refuseUnworkable(draft, name, subject);
   if (isUser) setStopped(draft, agent, false);
   const reopens = subject !== undefined && ["done", "blocked", "review"].includes(subject.status);
   if (reopens) reopenTask(draft, subject);

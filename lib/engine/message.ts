@@ -6,6 +6,8 @@ import { type Draft, type Kind, kind, patch, put, type State } from "./state.ts"
 export interface Message {
   id: string;
   from: string;
+  /** The sender again, under a name that the store indexes. */
+  key: string;
   /** The recipient. */
   agent: string;
   text: string;
@@ -56,6 +58,7 @@ export function sendMessage(
   const message: Message = {
     id,
     from,
+    key: from,
     agent,
     text,
     status: "stored",

@@ -1,9 +1,9 @@
 import type { Monitor } from "../engine/monitor.ts";
 import { readText, replaceFile } from "../platform/files.ts";
 import { collectOutput, PATH_DELIMITER, shellCommand, spawnTree } from "../platform/process.ts";
-import { writeLauncher } from "../platform/self.ts";
 import { sha256 } from "../platform/sha256.ts";
 import type { Team } from "../store/team.ts";
+import { launcherFolder } from "./launch-options.ts";
 import { supervisorEnv } from "./presence.ts";
 
 const POLL_TIMEOUT_MS = 120_000;
@@ -26,9 +26,7 @@ export async function observe(
   { poll, match }: Pick<Monitor, "poll" | "match">,
   signal: AbortSignal,
 ): Promise<Observation> {
-  const bin = `${team.paths.runtime}/bin`;
-  writeLauncher(bin);
-  const PATH = [bin, team.host.env.PATH].filter(Boolean).join(PATH_DELIMITER);
+  const PATH = [launcherFolder(team), team.host.env.PATH].filter(Boolean).join(PATH_DELIMITER);
   const tree = spawnTree(shellCommand(poll), { cwd: team.project, env: { ...supervisorEnv(team), PATH } });
   const stop = (): Promise<void> => tree.stop();
   signal.addEventListener("abort", stop);

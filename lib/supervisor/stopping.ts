@@ -91,8 +91,7 @@ export async function shutDown(team: Team, who: Identity, seen = new Set<string>
   seen.add(team.name);
   const runs = await liveRuns(team);
   await haltTeam(team, who);
-  // One that was still starting has not seen the halt.
-  const monitors = [...await confirmEnded([supervisorProcess(team)]), ...await endMonitorProcess(team)];
+  const monitors = await endMonitorProcess(team);
   const leftovers = await confirmEnded([...runs, ...await liveRuns(team)].map(({ live }) => live?.process));
   const own = { runs: runs.map(({ id }) => id), teams: [team.name], leftovers: [...monitors, ...leftovers] };
   return combine([own, ...await stopChildren(team, seen)]);

@@ -120,3 +120,29 @@ Deno.test("stop-agent ends the processes that a killed supervisor left", async (
   await box.ok("stop-agent a");
   assert.deepEqual([await isRunning(box.output("pid")), (await box.runs())[0].status], [false, "stopped"]);
 });
+
+Deno.test("a teammate that is stopped before it begins is left out, until it is resumed", async () => {
+  using box = await teamBox();
+  await box.add("a");
+  await box.add("b");
+  await box.ok("teams stop t a");
+  await box.exits(1, "teams start t --watch");
+  assert.deepEqual(await box.states(), { a: "stopped", b: "completed" });
+  await box.ok('teams resume t a "mind the edge cases"');
+  await box.ok("teams start t --watch");
+  assert.match(box.output("a.1"), /mind the edge cases/);
+});
+
+Deno.test("a shutdown right after a background start leaves nothing that starts later", async () => {
+  using box = await teamBox();
+  await box.add("a");
+  const isStarting = () =>
+    new TextDecoder().decode(new Deno.Command(`${box.bin}/ps`, { args: ["axww", "-o", "args"] }).outputSync().stdout)
+      .includes(`${box.project} --team=T`);
+  await box.ok("teams start t");
+  assert.ok(isStarting());
+  await box.ok("shutdown");
+  const runs = await box.runs();
+  await eventually(() => !isStarting());
+  assert.deepEqual(await box.runs(), runs);
+});

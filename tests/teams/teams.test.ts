@@ -88,7 +88,7 @@ Deno.test("add refuses what it cannot honour, and leaves nothing behind", async 
 
 Deno.test("a pool and a pinned device are recorded, and need no harness on this machine", async () => {
   using box = await teamBox();
-  for (const device of ["zion", "yosemite-s0"]) await box.ok(`devices add ${device} ${device}`);
+  for (const device of ["zion", "yosemite-s0"]) await box.ok(`devices add ${device} --exec env`);
   await box.ok("teams create feat --devices zion,yosemite-s0 --repo https://github.com/you/repo.git");
   await box.ok('teams add feat grok "..." --name w1 --mode edit');
   await box.ok('teams add feat claude "..." --name w2 --device yosemite-s0');

@@ -46,6 +46,7 @@ Deno.test("a monitor fires on a change, is ok only if its agent ran, and starts 
     Deno.removeSync(`${box.bin}/claude`);
     box.write({ state: "new" }, box.env.OUT);
     await eventually(async () => (await statuses("gone")).length > 1 && (await statuses("good")).length > 0);
+    await eventually(async () => (await statuses("bad")).length > 0);
     const all = await Promise.all(["good", "bad", "unmatched", "gone"].map(statuses));
     assert.deepEqual([...all.slice(0, 3), all[3][0]], [["ok"], ["failed"], [], "skipped"]);
     assert.match(box.output("monitor-good.1"), /Look[^]*new/);

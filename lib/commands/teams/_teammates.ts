@@ -33,7 +33,7 @@ function stateOf({ state }: AgentStatus, task: Task | undefined, isSupervised: b
   if (task.status === "done" || task.status === "review") return "completed";
   if (task.status === "blocked") return "failed";
   if (task.status === "dropped") return "stopped";
-  if (task.status === "todo") return "pending";
+  if (task.status === "todo") return state === "stopped" ? state : "pending";
   if (state === "stopped" || state === "rate-limited" || state === "waiting") return state;
   return !isSupervised ? "waiting" : task.status === "selfcheck" ? "checking" : "starting";
 }

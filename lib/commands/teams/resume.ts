@@ -8,7 +8,7 @@ export default defineCommand({
   examples: ['teamwork teams resume my-feature backend "The review is in: handle empty input too"'],
   args: ["team", "name", "text"],
   input: { ...message.input, text: withDefault(text("The message"), "Go on with your task.") },
-  run: message.run,
+  run: (input, context) => message.run(input, context),
   text: sentLines,
   exitCode: sentExitCode,
 });
