@@ -8,6 +8,8 @@ import { TEAM, TEAM_ID } from "./team.ts";
 export interface Identity {
   /** `TEAMWORK_AGENT`: the supervisor launched this process as that agent. */
   launchedAs?: string;
+  /** `TEAMWORK_TEAM`: the team that launched it. Names are unique only within a team. */
+  launchedIn?: string;
   /** `--by`, which must be on the roster. */
   by?: string;
   /** The command's AGENT, which may be a new instance of a role. */
@@ -51,10 +53,15 @@ function requireOnRoster(state: State, name: string): Actor {
 }
 
 /** Decides who acts. A launched agent acts only as itself, or as `user` of a child team that it leads. */
-export function resolveActor(state: State, { launchedAs, by, agent, system }: Identity): Actor {
+export function resolveActor(state: State, { launchedAs, launchedIn, by, agent, system }: Identity): Actor {
   if (system) return builtIn("system");
   const team = state.get(TEAM, TEAM_ID);
-  if (launchedAs && team && team.parent?.agent !== launchedAs) {
+  const isLeader = team?.parent?.agent === launchedAs && team?.parent?.team === launchedIn;
+  if (launchedAs && team && !isLeader) {
+    if (launchedIn && launchedIn !== team.name) {
+      const message = `${launchedAs} belongs to ${launchedIn}, so it cannot act in ${team.name}`;
+      throw new Refusal("other-team", message, "Send one of its agents a message instead.");
+    }
     const actor = requireOnRoster(state, launchedAs);
     if (by && agentId(by) !== agentId(actor.name) && agentId(by) !== agentId(actor.role)) {
       throw new Refusal("not-yourself", `${actor.name} cannot act as ${by}`, "Leave out --by.");

@@ -82,14 +82,18 @@ export function laneOf(state: State, name: string): string {
   throw new Refusal("unknown-role", `this team has no role "${name}"`, hint);
 }
 
+function badName(typed: string): Refusal {
+  const hint = `Use up to 64 ASCII letters, digits, dots and hyphens. Reserved: ${RESERVED.join(", ")}.`;
+  return new Refusal("bad-name", `"${typed}" cannot name an agent`, hint, EXIT.usage);
+}
+
 /** An agent's name as it is stored, or a refusal if it cannot be one. */
 export function validAgentName(typed: string): string {
   const name = kebab(typed);
   if (/^[a-z0-9]([a-z0-9.-]{0,62}[a-z0-9])?$/.test(name) && !name.includes("..") && !RESERVED.includes(name)) {
     return name;
   }
-  const hint = `Use up to 64 ASCII letters, digits, dots and hyphens. Reserved: ${RESERVED.join(", ")}.`;
-  throw new Refusal("bad-name", `"${typed}" cannot name an agent`, hint, EXIT.usage);
+  throw badName(typed);
 }
 
 /** Adds an agent, and its role if that is new. An agent that exists is returned as it is. */
@@ -98,6 +102,8 @@ export function enrol(draft: Draft, typed: string, fields: Partial<Omit<Agent, "
   const existing = findAgent(draft, name);
   if (existing) return existing;
   const agent: Agent = { ...NEW_AGENT, ...fields, name, role: fields.role ?? roleOf(draft, name) };
+  // `user-1` would otherwise get the role `user`, and with it the user's rights.
+  if (RESERVED.includes(agent.role)) throw badName(typed);
   const newRole = draft.get(ROLES, agent.role) ? [] : [put(ROLES, agent.role, { name: agent.role, harness: null })];
   draft.record({ action: "agent.add", target: name, role: agent.role }, ...newRole, put(AGENTS, agentId(name), agent));
   return agent;

@@ -1,4 +1,5 @@
 import type { HarnessChoice } from "./harness-choice.ts";
+import type { Mode } from "./mode.ts";
 import { type Kind, kind, type State } from "./state.ts";
 
 /** Limits on what a team's runs may spend in all. */
@@ -22,8 +23,8 @@ export interface TeamRecord {
   /** The harness of every agent that has none of its own or of its role. */
   harness: HarnessChoice | null;
   budget: Budget;
-  /** The agent that leads this team from another one. */
-  parent: { team: string; agent: string } | null;
+  /** The agent that leads this team from another one, and the widest mode that it may hand on. */
+  parent: { team: string; agent: string; mode: Mode } | null;
 }
 
 export const FORMAT = 1;

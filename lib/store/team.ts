@@ -28,7 +28,8 @@ export class Team {
 
   /** Who acts, given a command's `--by` and AGENT. `TEAMWORK_AGENT` outranks both. */
   identity(names: Pick<Identity, "by" | "agent"> = {}): Identity {
-    return { launchedAs: this.host.env.TEAMWORK_AGENT || undefined, by: names.by, agent: names.agent };
+    const { TEAMWORK_AGENT: agent, TEAMWORK_TEAM: home } = this.host.env;
+    return { launchedAs: agent || undefined, launchedIn: home || undefined, by: names.by, agent: names.agent };
   }
 
   /** Answers a question. It appends nothing. */

@@ -2,6 +2,7 @@ import { type Identity, refuseLaunched } from "../engine/actor.ts";
 import { withLock } from "../platform/lock.ts";
 import { spawnDetached } from "../platform/process.ts";
 import { selfCommand } from "../platform/self.ts";
+import { readHead } from "../store/ledger-file.ts";
 import type { Team } from "../store/team.ts";
 import { endOrphanedRuns } from "./recovery.ts";
 import { announceSupervisor, supervisorProcess } from "./supervisor-file.ts";
@@ -26,7 +27,8 @@ export function asSupervisor<T>(team: Team, action: () => Promise<T>, signal?: A
 
 /** The team's environment without the identity of the launched agent that may be running us. */
 export function supervisorEnv(team: Team): Record<string, string> {
-  const isIdentity = (name: string): boolean => /^TEAMWORK_(AGENT|RUN|JOB|TASK|TASK_KEY|TEAM|PROJECT)$/.test(name);
+  const isIdentity = (name: string): boolean =>
+    /^TEAMWORK_(AGENT|RUN|JOB|TASK|TASK_KEY|TEAM|PROJECT|ASKED_AT)$/.test(name);
   return Object.fromEntries(Object.entries(team.host.env).filter(([name]) => !isIdentity(name)));
 }
 
@@ -45,8 +47,16 @@ export function ensureSupervisor(team: Team, startOptions: readonly string[] = [
     `--team=${team.name}`,
     ...startOptions,
   ];
-  spawnDetached(argv, { cwd: team.project, env: supervisorEnv(team) });
+  const asked = `${readHead(team.paths)?.n ?? 0} ${team.paths.folder}`;
+  spawnDetached(argv, { cwd: team.project, env: { ...supervisorEnv(team), TEAMWORK_ASKED_AT: asked } });
   return true;
+}
+
+/** The ledger's length when this background supervisor was asked for. A halt after that is meant for it. */
+export function askedAt(team: Team): number | undefined {
+  const [, length, folder] = /^(\d+) (.*)$/s.exec(team.host.env.TEAMWORK_ASKED_AT ?? "") ?? [];
+  // Its agents inherit the variable, and may start other teams.
+  return folder === team.paths.folder ? Number(length) : undefined;
 }
 
 /** Tells the supervisor to end its runs and leave, and waits until no process of the team is left. */

@@ -1,6 +1,7 @@
 import type { HarnessChoice } from "../engine/harness-choice.ts";
 import { collides, laneRoom } from "../engine/lanes.ts";
 import { openQuestions, unanswered } from "../engine/message.ts";
+import { reopenForMail } from "../engine/own-task.ts";
 import { claimReview, reviewHolder } from "../engine/review-claim.ts";
 import { possibleReviewers, reviewersGaveUp } from "../engine/reviewers.ts";
 import { type Agent, AGENTS, enrolAnother, ROLES } from "../engine/roster.ts";
@@ -128,11 +129,12 @@ class Scheduler {
   #answerMessages(): void {
     for (const { agent } of this.#crew.values()) {
       if (this.#places <= 0 || this.#busy.has(agent.name)) continue;
-      const isWanted = unanswered(this.#draft, agent.name).some((message) =>
-        message.wakes && isFor(this.#draft, message, "message", undefined)
-      );
+      const mail = unanswered(this.#draft, agent.name);
+      const isWanted = mail.some((message) => message.wakes && isFor(this.#draft, message, "message", undefined));
       const admitted = isWanted && this.#admit(agent);
-      if (admitted) this.assignments.push({ ...admitted, job: "message" });
+      if (!admitted) continue;
+      const task = reopenForMail(this.#draft, agent.name, mail);
+      this.assignments.push(task ? { ...admitted, job: "work", task } : { ...admitted, job: "message" });
     }
   }
 

@@ -13,7 +13,7 @@ import { landQueue } from "../workflow/land.ts";
 import { ActiveJob } from "./active-job.ts";
 import { Admission } from "./admission.ts";
 import { Cooldowns } from "./cooldowns.ts";
-import { asSupervisor, HALT } from "./presence.ts";
+import { askedAt, asSupervisor, HALT } from "./presence.ts";
 import { type Assignment, schedule } from "./schedule.ts";
 import { Alarm } from "./wake.ts";
 
@@ -90,7 +90,7 @@ class Supervisor {
 
   /** Takes up where the ledger stands. A rate limit outlasts the supervisor that met it. */
   recall(state: State): void {
-    this.#startedAt = state.head.n;
+    this.#startedAt = askedAt(this.#team) ?? state.head.n;
     for (const run of state.list(RUNS, { status: "rate-limited", order: "newest", limit: 50 }).reverse()) {
       const agent = findAgent(state, run.agent);
       const choice = agent && harnessOf(state, agent);
@@ -129,8 +129,10 @@ class Supervisor {
     const most = this.#options.maxParallel ??
       Math.max(USUAL_PARALLEL, draft.list(AGENTS).filter((agent) => agent.harness).length);
     const taken = new Set(jobs.map((job) => job.assignment.task?.ref));
+    // A person who is attached to an agent has a run that is no job of ours.
+    const running = draft.list(RUNS, { status: "running" }).map((run) => run.agent);
     return schedule(draft, {
-      busyAgents: new Set(jobs.map((job) => job.assignment.agent.name)),
+      busyAgents: new Set([...running, ...jobs.map((job) => job.assignment.agent.name)]),
       isTaken: (task) =>
         taken.has(task.ref) || (task.status === "selfcheck" && this.#unmoved.get(task.ref) === task.updated),
       places: isOverBudget ? 0 : Math.min(most - launched, runsLeft(draft) - preparing),
