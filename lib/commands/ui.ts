@@ -14,7 +14,7 @@ export default defineCommand({
     if (port > HIGHEST_PORT) throw usageError("ui", `--port must be at most ${HIGHEST_PORT}`);
     const dashboard = await facesOf(context).web(context, port);
     const signal = context.io.interrupted();
-    announceDashboard(dashboard.url, context);
+    announceDashboard(dashboard, context);
     if (!signal.aborted) await new Promise((resolve) => signal.addEventListener("abort", resolve));
     await dashboard.close();
     return { closed: true };

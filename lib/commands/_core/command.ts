@@ -22,12 +22,20 @@ export interface Io {
   faces?: Faces;
 }
 
+/** A dashboard that is being served. */
+export interface Dashboard {
+  url: string;
+  /** Works once. It is for a browser's command line, which other users of the machine can read. */
+  oneTimeUrl: string;
+  close(): Promise<void>;
+}
+
 /** The other faces, which commands start but do not import, because the faces stand on the commands. */
 export interface Faces {
   /** Serves MCP on standard input and output until the client leaves. */
   mcp(context: Context): Promise<void>;
   /** Starts the dashboard on loopback. Port 0 means any free one. */
-  web(context: Context, port: number): Promise<{ url: string; close(): Promise<void> }>;
+  web(context: Context, port: number): Promise<Dashboard>;
   /** The completion script for a shell. */
   completions(shell: "bash" | "zsh" | "fish" | "powershell"): Promise<string>;
 }

@@ -50,7 +50,7 @@ export async function runDemo(context: Context, ui: boolean, paceMs: number): Pr
   const team = await stageDemo(context.host, paceMs);
   io.progress(`They build a calculator in ${team.project}`);
   const dashboard = ui ? await facesOf(context).web(createContext(team.host, {}, io), 0) : undefined;
-  if (dashboard) announceDashboard(dashboard.url, context);
+  if (dashboard) announceDashboard(dashboard, context);
   io.progress("");
   const signal = io.interrupted();
   await watching(team, { ...io, live: undefined }, async () => {

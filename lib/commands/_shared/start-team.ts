@@ -1,6 +1,7 @@
 import { type BudgetInput, setBudget } from "../../engine/budget.ts";
 import { EXIT } from "../../engine/refusal.ts";
 import type { Team } from "../../store/team.ts";
+import { reviveMonitors } from "../../supervisor/monitor-process.ts";
 import { ensureSupervisor } from "../../supervisor/presence.ts";
 import { assertStartable } from "../../supervisor/readiness.ts";
 import { type TeamStatus, teamStatus } from "../../supervisor/status.ts";
@@ -40,6 +41,7 @@ export async function startTeam(
   const { watch, maxParallel } = input;
   await assertStartable(team);
   await team.write(team.identity(), (draft) => setBudget(draft, input));
+  await reviveMonitors(team);
   if (!watch) ensureSupervisor(team, maxParallel ? [`--max-parallel=${maxParallel}`] : []);
   const settled = watch
     ? await watching(team, io, () => supervise(team, { maxParallel, signal: io.interrupted() }))
