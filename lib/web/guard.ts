@@ -15,21 +15,36 @@ export const SECURITY_HEADERS = {
 /** Any port, so that a tunnel may forward from another. A name that only resolves to loopback is refused. */
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/;
 
-/** A secret for one server. It travels in the path: a cookie would be sent to every other port of this machine. */
-export function newToken(): string {
+const TICKET_MS = 60_000;
+
+function newSecret(): string {
   return crypto.getRandomValues(new Uint8Array(24)).toHex();
 }
 
-function isToken(given: string, token: string): boolean {
-  const [a, b] = [given, token].map((text) => new TextEncoder().encode(text));
+function carries({ url }: Request, secret: string): boolean {
+  const [a, b] = [new URL(url).pathname.split("/")[1], secret].map((text) => new TextEncoder().encode(text));
   return a.length === b.length && timingSafeEqual(a, b);
 }
 
-/** Why a request is turned away, if it is. */
-export function objection({ headers, method, url }: Request, token: string): string | undefined {
-  const host = headers.get("host") ?? "";
-  if (!LOOPBACK_HOST.test(host)) return "The dashboard answers only as 127.0.0.1 or localhost.";
-  const origin = headers.get("origin");
-  if (origin === null ? method !== "GET" : origin !== `http://${host}`) return "Only the dashboard's own page may ask.";
-  if (!isToken(new URL(url).pathname.split("/")[1], token)) return "Open the whole address that teamwork ui printed.";
+/** Decides who is served. */
+export class Guard {
+  /** It travels in the path: a cookie would be sent to every other port of this machine. */
+  readonly token: string = newSecret();
+  /** Stands in for the token once, and only at first, because other users can read a browser's command line. */
+  readonly ticket: string = newSecret();
+  #ticketExpires = Date.now() + TICKET_MS;
+
+  /** Why a request is turned away, if it is. One that passes on the ticket spends it. */
+  objection(request: Request): string | undefined {
+    const host = request.headers.get("host") ?? "";
+    if (!LOOPBACK_HOST.test(host)) return "The dashboard answers only as 127.0.0.1 or localhost.";
+    const origin = request.headers.get("origin");
+    const isForeign = origin === null ? request.method !== "GET" : origin !== `http://${host}`;
+    if (isForeign) return "Only the dashboard's own page may ask.";
+    if (carries(request, this.token)) return;
+    if (!carries(request, this.ticket) || Date.now() > this.#ticketExpires) {
+      return "Open the whole address that teamwork ui printed.";
+    }
+    this.#ticketExpires = 0;
+  }
 }

@@ -4,13 +4,15 @@ import { exists } from "../platform/files.ts";
 import type { Team } from "../store/team.ts";
 import { perform } from "./actions.ts";
 import { ASSETS } from "./assets.ts";
-import { newToken, objection, SECURITY_HEADERS } from "./guard.ts";
+import { Guard, SECURITY_HEADERS } from "./guard.ts";
 import { updates } from "./updates.ts";
 
 /** A running dashboard. */
 export interface Dashboard {
   /** It holds the token, so whoever has it can act as the user. */
   url: string;
+  /** Leads to `url` once, within a minute. It is the one to put on a browser's command line. */
+  oneTimeUrl: string;
   close(): Promise<void>;
 }
 
@@ -36,11 +38,10 @@ function eventStream(team: Team, query: URLSearchParams, closing: AbortSignal): 
   return reply(stream, "text/event-stream");
 }
 
-async function route(team: Team, request: Request, closing: AbortSignal): Promise<Response> {
+async function route(team: Team, request: Request, root: string, closing: AbortSignal): Promise<Response> {
   const { pathname, searchParams } = new URL(request.url);
-  const [, token, ...rest] = pathname.split("/");
-  if (rest.length === 0) return new Response(null, { status: 308, headers: { location: `/${token}/` } });
-  const path = rest.join("/");
+  if (!pathname.startsWith(root)) return new Response(null, { status: 303, headers: { location: root } });
+  const path = pathname.slice(root.length);
   if (request.method === "POST" && path === "act") {
     return reply(JSON.stringify(await perform(team, await request.json(), closing)), "application/json");
   }
@@ -64,14 +65,17 @@ function listen(port: number, handler: Deno.ServeHandler): Deno.HttpServer<Deno.
 /** Serves the selected team's dashboard on loopback. Port 0 means any free one. */
 export async function serveDashboard(context: Context, port: number): Promise<Dashboard> {
   const team = await context.team();
-  const token = newToken();
+  const guard = new Guard();
+  const root = `/${guard.token}/`;
   const closing = new AbortController();
   const server = listen(port, (request) => {
-    const refused = objection(request, token);
-    return refused ? reply(refused, "text/plain", 403) : route(team, request, closing.signal);
+    const refused = guard.objection(request);
+    return refused ? reply(refused, "text/plain", 403) : route(team, request, root, closing.signal);
   });
+  const origin = `http://127.0.0.1:${server.addr.port}`;
   return {
-    url: `http://127.0.0.1:${server.addr.port}/${token}/`,
+    url: origin + root,
+    oneTimeUrl: `${origin}/${guard.ticket}`,
     close(): Promise<void> {
       closing.abort();
       return server.shutdown();

@@ -39,7 +39,7 @@ Deno.test("an agent is started, watched, stopped and resumed", async () => {
   await using site = await openDashboard(box);
   await using browser = await openBrowser();
   try {
-    const page = await openPage(browser, site.url, {}, "task/developer:T-0001");
+    const page = await openPage(browser, site.url, "task/developer:T-0001");
     await page.button("Start the team").click();
     await page.getByLabel("Log").getByText(HOSTILE).waitFor();
     box.write({ go: "" }, box.out);

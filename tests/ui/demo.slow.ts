@@ -7,7 +7,7 @@ Deno.test("the built program's dashboard follows the demo team to STOP", async (
   using box = new Sandbox();
   await build(`${box.root}/dist`);
   await using browser = await openBrowser();
-  await using demo = await startDemo(box, `${box.root}/dist/teamwork.js`, 1500);
+  await using demo = await startDemo(box, `${box.root}/dist/teamwork.js`, 2000);
   box.project = demo.project;
   const page = await openPage(browser, demo.url);
 
@@ -86,13 +86,21 @@ Deno.test("the built program's dashboard follows the demo team to STOP", async (
   });
 
   await t.step("every view fits a narrow window, and the theme follows the system", async () => {
-    for (
-      const view of ["", "board", "graph", "timeline", "cost", "criteria", "task/developer:T-0002", "agent/reviewer-1"]
-    ) {
-      const narrow = await openPage(browser, demo.url, { viewport: { width: 360, height: 700 } }, view);
-      await narrow.getByRole("region").first().waitFor();
-      assert.equal(await narrow.evaluate(() => document.documentElement.scrollWidth), 360, view);
-      await narrow.close();
+    await page.setViewportSize({ width: 360, height: 700 });
+    const landmarks = {
+      "": "Recent runs",
+      "board": "Closed",
+      "graph": "Dependencies",
+      "timeline": "Latest runs",
+      "cost": "By agent",
+      "criteria": "Test records",
+      "task/developer:T-0002": "Trace",
+      "agent/reviewer-1": "Messages",
+    };
+    for (const [view, landmark] of Object.entries(landmarks)) {
+      await page.goto(`${demo.url}#/${view}`);
+      await page.region(landmark).waitFor();
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, view);
     }
     const brightness = async (colorScheme) => {
       await page.emulateMedia({ colorScheme });

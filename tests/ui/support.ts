@@ -13,8 +13,8 @@ export function openBrowser() {
 }
 
 /** A tab on the dashboard. `faults` gathers script errors, policy violations, alerts and requests to other places. */
-export async function openPage(browser, url, options = {}, view = "") {
-  const page = await browser.newPage({ viewport: { width: 1360, height: 860 }, ...options });
+export async function openPage(browser, url, view = "") {
+  const page = await browser.newPage({ viewport: { width: 1360, height: 860 } });
   page.setDefaultTimeout(30_000);
   page.faults = [];
   page.on("pageerror", (error) => page.faults.push(error.stack));

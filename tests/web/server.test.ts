@@ -39,6 +39,7 @@ Deno.test("a request needs the token, a loopback Host and the page's own Origin"
   for (const path of ["/", "/updates?part=status", "/page.js", new URL(other.url).pathname]) {
     assert.equal(await status(origin + path), 403, path);
   }
+  assert.deepEqual([await status(site.oneTimeUrl), await status(site.oneTimeUrl)], [200, 403]);
   assert.equal(await statusWithHost(url, "localhost:4400"), 200);
   assert.equal(await statusWithHost(url, "localhost.example.com"), 403);
   assert.equal(await status(`${url}updates?part=status`, { headers: { origin: "https://example.com" } }), 403);

@@ -8,7 +8,7 @@ import { serveDashboard } from "../../lib/web/server.ts";
 
 /** The sandbox's dashboard, in this process. Use it as `await using site = await openDashboard(box)`. */
 export async function openDashboard(box, hostOptions) {
-  const { url, close } = await serveDashboard(createContext(box.host(hostOptions), {}, SILENT), 0);
+  const { url, oneTimeUrl, close } = await serveDashboard(createContext(box.host(hostOptions), {}, SILENT), 0);
   const origin = new URL(url).origin;
 
   async function* updates(query) {
@@ -19,6 +19,7 @@ export async function openDashboard(box, hostOptions) {
 
   return {
     url,
+    oneTimeUrl,
     origin,
     updates,
     async part(name, query = {}) {

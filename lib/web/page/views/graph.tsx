@@ -1,11 +1,15 @@
 /** @jsxImportSource preact */
 import type { CSSProperties, VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { GraphNode } from "../../../engine/task-drawing.ts";
 import { plural } from "../../../engine/text.ts";
 import type { Parts } from "../../parts.ts";
 import type { DrawnGraph } from "../../parts/graph.ts";
 import { Command, Empty, Omitted, Panel, State } from "../elements.tsx";
 import { linkTo } from "../route.ts";
+
+/** The least scale at which titles can still be read. */
+const READABLE = 0.8;
 
 /** From the middle of one box's right side to that of the other's left, through the layout's bends. */
 function curve({ corners, box }: DrawnGraph, { from, to, points }: DrawnGraph["arrows"][number]): string {
@@ -41,16 +45,24 @@ function Box({ task, isCritical, style }: { task: GraphNode; isCritical: boolean
   );
 }
 
-function Drawing({ graph }: { graph: DrawnGraph }): VNode {
+function Drawing({ graph, leastScale }: { graph: DrawnGraph; leastScale: number }): VNode {
+  const canvas = useRef<HTMLDivElement>(null);
+  const [room, setRoom] = useState({ width: Infinity, height: Infinity });
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([{ contentRect }]) => setRoom(contentRect));
+    observer.observe(canvas.current!);
+    return () => observer.disconnect();
+  }, []);
   const { width, height, box, corners, arrows, criticalPath, tasks } = graph;
   const isCritical = ({ from, to }: DrawnGraph["arrows"][number]): boolean =>
     criticalPath.includes(from) && criticalPath[criticalPath.indexOf(from) + 1] === to;
   const placed = (ref: string): CSSProperties => (
     { left: `${corners[ref].x}px`, top: `${corners[ref].y}px`, width: `${box.width}px`, height: `${box.height}px` }
   );
+  const zoom = Math.max(leastScale, Math.min(1, (room.width - 1) / width, (room.height - 1) / height));
   return (
-    <div class="canvas">
-      <div>
+    <div class="canvas" ref={canvas}>
+      <div style={{ zoom }}>
         <svg width={width} height={height} aria-hidden="true">
           {["plain", "critical"].map((look) => (
             <marker key={look} id={look} class={look} markerUnits="userSpaceOnUse" overflow="visible">
@@ -75,6 +87,7 @@ function Drawing({ graph }: { graph: DrawnGraph }): VNode {
 /** What waits for what, with the longest chain of open tasks marked. */
 export function GraphView({ graph }: Pick<Parts, "graph">): VNode {
   const { tasks, corners, arrows, omitted, omittedArrows, criticalPath, criticalPathLength } = graph;
+  const [isWhole, setWhole] = useState(false);
   const loose = tasks.filter(({ ref }) => !corners[ref]);
   const all = <Command line="teamwork graph --limit 0" />;
   const key = criticalPathLength > 1 && (
@@ -83,10 +96,17 @@ export function GraphView({ graph }: Pick<Parts, "graph">): VNode {
       {criticalPath.length < criticalPathLength && `, ${criticalPath.length} drawn`}
     </span>
   );
+  const fit = arrows.length > 0 && (
+    <div class="choices">
+      <button type="button" aria-pressed={isWhole} onClick={() => setWhole(!isWhole)}>Fit to window</button>
+    </div>
+  );
   return (
     <div class="stack">
-      <Panel title="Dependencies" aside={key}>
-        {arrows.length > 0 ? <Drawing graph={graph} /> : <Empty>No task shown here waits for another.</Empty>}
+      <Panel title="Dependencies" aside={<>{key}{fit}</>}>
+        {arrows.length > 0
+          ? <Drawing graph={graph} leastScale={isWhole ? 0 : READABLE} />
+          : <Empty>No task shown here waits for another.</Empty>}
         <Omitted total={omitted}>more tasks are not drawn. See all with {all}</Omitted>
         <Omitted total={omittedArrows}>more dependencies are not drawn. See all with {all}</Omitted>
       </Panel>
