@@ -4,6 +4,7 @@ import type { AgentStatus, TeamStatus } from "../../supervisor/status.ts";
 import { type Line, type Lines, omittedNote, paint, paintState } from "../_core/lines.ts";
 
 const BAR_WIDTH = 20;
+const MOST_AGENTS = 12;
 
 /** `42s`, `3m07s`, `2h15m`. */
 export function elapsed(from: string, to: string): string {
@@ -39,10 +40,19 @@ function progress({ counts, runs, unpriced, spend }: TeamStatus): string {
   return `${bar} ${counts.done} of ${plural(total, "task")} done${spent}`;
 }
 
+/** The agents worth a row, by role, and how many are left out. In a large team, those at rest make way. */
+function agentsToShow({ agents, runs }: TeamStatus): [AgentStatus[], number] {
+  const known = agents.filter(({ run, harness }) => run !== null || (harness !== null && runs === 0));
+  const shown = known.length > MOST_AGENTS
+    ? known.filter(({ state }) => state !== "completed" && state !== "idle")
+    : known;
+  return [[...Map.groupBy(shown, ({ role }) => role).values()].flat(), known.length - shown.length];
+}
+
 /** A team's status: what needs a person, then the agents, then the open tasks. */
 export function statusLines(status: TeamStatus): Lines {
   const { team, goal, supervised, needs, tasks, omitted, now } = status;
-  const agents = status.agents.filter(({ run, harness }) => run !== null || (harness !== null && status.runs === 0));
+  const [agents, resting] = agentsToShow(status);
   const heading = (title: string, count: number): Lines => count > 0 ? ["", paint("bold", title)] : [];
   return [
     `${paint("bold", team)}${goal && `: ${goal}`} ${paint("dim", supervised ? "(running)" : "(not running)")}`,
@@ -53,8 +63,9 @@ export function statusLines(status: TeamStatus): Lines {
       `    ${paint("dim", command)}`,
     ]),
     omittedNote(omitted.needs),
-    ...heading("Agents", agents.length),
+    ...heading("Agents", agents.length + resting),
     ...agents.map((agent) => agentRow(agent, now)),
+    resting > 0 && paint("dim", `  ... and ${resting} more with nothing to do`),
     ...heading("Open tasks", tasks.length),
     ...tasks.map(({ ref, status, claimedBy, title, waitsFor }) => [
       `  ${ref}`,
