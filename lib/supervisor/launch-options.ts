@@ -51,6 +51,7 @@ export function launchOptions(
   // Some harnesses give an MCP server next to nothing of their own environment.
   const { HOME, DENO_DIR, XDG_STATE_HOME, TEAMWORK_STATE_DIR } = team.host.env;
   const { env, extraArgs } = userSettings(team.host.env, choice);
+  // An agent that a role has just grown had no name when it was admitted.
   noteAccount(team, choice, agent.name);
   return {
     cwd: run.cwd,

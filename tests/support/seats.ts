@@ -1,6 +1,7 @@
 import { AGENTS } from "../../lib/engine/roster.ts";
 import { RUNS } from "../../lib/engine/run.ts";
-import { Sandbox } from "./sandbox.ts";
+import { unlessDiskFails } from "../../lib/platform/files.ts";
+import { eventually, Sandbox } from "./sandbox.ts";
 
 /** A role file for a seat that is a shell command. */
 export const roleFile = (command = "cat", bypass = false, body = "Review the change.") =>
@@ -22,7 +23,8 @@ export function seatBox(roles = { "reviewer.md": roleFile() }, teamFile = "Keep 
   box.ask = async (to, text = "Hello") => (await box.json(["send", to, text, "--wait", "60"])).message.answer;
   box[Symbol.asyncDispose] = async () => {
     await box.run("shutdown");
-    box[Symbol.dispose]();
+    // A supervisor that is leaving takes one last look at the ledger.
+    await eventually(() => unlessDiskFails(() => (box[Symbol.dispose](), true)), 5000);
   };
   return box;
 }

@@ -6,7 +6,7 @@ import { isObject } from "../../store/settings-file.ts";
 /** Some harnesses take the instructions as one argument, which Linux limits to 128 kB. */
 const MOST_BYTES = 100_000;
 const SCHEMA = FAILSAFE_SCHEMA.withTags(nullCoreTag);
-const FRONT_MATTER_KEY = /^["']?([\w -]+?)["']?\s*:/;
+const FRONT_MATTER_KEY = /^["']?(\w[\w -]*?)["']?\s*:/;
 
 /** A Markdown file with YAML front matter, or without. */
 export interface Document {
@@ -99,7 +99,15 @@ export function textField(document: Document, key: string): string | undefined {
 }
 
 function withField(document: Document, key: string, value: string | boolean): Document {
-  const { lines, close } = split(document.text);
+  const { lines, open, close } = split(document.text);
+  const first = lines.slice(open + 1, close).find((line) => !/^\s*(#|$)/.test(line));
+  if (first && !FRONT_MATTER_KEY.test(first)) {
+    throw faultIn(
+      document.path,
+      open + 2,
+      "options can change only front matter with one unindented `key: value` a line",
+    );
+  }
   const start = (lineOf(document, key) ?? close + 1) - 1;
   const next = lines.findIndex((line, at) => at > start && /^\S/.test(line));
   lines.splice(start, start === close ? 0 : next - start, ...value === "" ? [] : [dump({ [key]: value }).trimEnd()]);

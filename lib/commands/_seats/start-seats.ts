@@ -3,7 +3,7 @@ import { refuseLaunched, resolveActor } from "../../engine/actor.ts";
 import { sendMessage, unanswered } from "../../engine/message.ts";
 import type { Mode } from "../../engine/mode.ts";
 import { refuseWiderMode } from "../../engine/nesting.ts";
-import { Refusal } from "../../engine/refusal.ts";
+import { messageOf, Refusal } from "../../engine/refusal.ts";
 import { type Agent, agentId, AGENTS, enrol, findAgent, roleOf, ROLES, validAgentName } from "../../engine/roster.ts";
 import { RUNS } from "../../engine/run.ts";
 import { type Draft, patch, put, type State } from "../../engine/state.ts";
@@ -102,6 +102,12 @@ function hasWork(state: State, { name }: Seat): boolean {
     state.list(TASKS, { role, ready: true, limit: 1 }).length > 0;
 }
 
+async function setToWork(team: Team, seats: readonly Seat[]): Promise<string[]> {
+  const notes = await scaffoldTeam(team);
+  if (await team.read((state) => seats.some((seat) => hasWork(state, seat)))) await ensureSupervisor(team);
+  return notes;
+}
+
 /**
  * Saves the seats' role files and records the seats in one write, after `prepare`. If that fails, the files are put
  * back. A seat with nothing to do costs no process.
@@ -123,8 +129,9 @@ export async function startSeats(
     for (const step of undo) step();
     throw error;
   }
-  const notes = [...seats.flatMap(({ notes }) => notes), ...await scaffoldTeam(team)];
-  if (await team.read((state) => seats.some((seat) => hasWork(state, seat)))) await ensureSupervisor(team);
+  // The seats are recorded by now, so a failure here is no refusal.
+  const failed = (error: unknown): string[] => [`${messageOf(error)}. Once that is put right, run: teamwork start`];
+  const notes = [...seats.flatMap(({ notes }) => notes), ...await setToWork(team, seats).catch(failed)];
   const agents = seats.map(({ name, file, choice: { harness, mode, model, effort, profile } }, at) => ({
     name,
     provider: harness,

@@ -88,6 +88,16 @@ Deno.test("start-agent changes only what it is told to, and only once the agent 
   assert.match(await box.ask("reviewer"), /Edited by hand\./);
 });
 
+Deno.test("an option changes its own key, never a line inside another's value", async () => {
+  const saved = "---\nprovider: command\neffort: low\ncommand: |\n  cat\n  effort: x\n---\n";
+  await using box = seatBox({ "block.md": saved, "flow.md": "---\n{provider: command, command: cat}\n---\n" });
+  await box.ok("quick-start");
+  await box.ok("shutdown");
+  await box.ok("start-agent block --effort high");
+  assert.equal(box.role("block"), saved.replace("low", "high"));
+  assert.match(await box.exits(1, "start-agent flow --effort high"), /flow\.md:2: options can change only/);
+});
+
 Deno.test("a provider never changes, and a failed start leaves the role file and the record", async () => {
   await using box = seatBox();
   await box.ok("quick-start");
