@@ -25,7 +25,8 @@ export function spendOf({ inputTokens, outputTokens, costMicroUsd }: Usage): Spe
 /** The outcome of a run that something other than its agent has prevented. */
 export function couldNotStart(error: unknown): Outcome {
   const hint = (error as { hint?: string }).hint;
-  return { status: "unavailable", message: "", error: [messageOf(error), hint].join(" ").trim(), usage: {} };
+  const said = hint ? `${messageOf(error).trim().replace(/\.$/, "")}. ${hint}` : messageOf(error);
+  return { status: "unavailable", message: "", error: said, usage: {} };
 }
 
 /** One harness process under watch: it is logged, its state published, its messages tracked and its silence timed. */

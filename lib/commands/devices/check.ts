@@ -25,7 +25,9 @@ export default defineCommand({
         `  ${found.system}, home ${found.home}`,
         `  harnesses on PATH: ${found.harnesses.join(", ") || "none"}`,
         `  tools over MCP: ${found.tools ? "yes" : "no, so only final messages count"}`,
-        ...found.rescued.map(({ run, project, ref }) => `  the late work of ${run} is kept in ${ref} of ${project}`),
+        ...found.rescued.map(({ run, repository, ref }) =>
+          `  the late work of ${run} is kept in ${ref} of ${repository}`
+        ),
       ],
     ]),
   exitCode: ({ devices }) => devices.every(({ state }) => state === "ready") ? 0 : 1,

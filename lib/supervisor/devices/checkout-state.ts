@@ -35,9 +35,10 @@ async function indexChanges(git: Git): Promise<string[]> {
   return [...changed, ...await git.paths(["ls-files", "-z", "--unmerged"])];
 }
 
-/** Captures a checkout and changes nothing in it. `ref` keeps the files. Ignored and provided ones are left out. */
-export async function captureCheckout(git: Git, ref: string): Promise<CheckoutState> {
-  const [, ...nested] = await rescue(git, ref, providedIn(git.cwd));
+/** Captures a checkout under `ref`, and changes nothing in it. Ignored, provided and `secret` files are left out. */
+export async function captureCheckout(git: Git, ref: string, secret: readonly string[]): Promise<CheckoutState> {
+  const isProvided = providedIn(git.cwd);
+  const [, ...nested] = await rescue(git, ref, (path) => isProvided(path) || secret.includes(path));
   for (const other of nested) await git.run(["update-ref", "-d", other]);
   const [head, files] = (await git.run(["rev-parse", "HEAD", ref])).split("\n");
   const [merging, index] = await Promise.all([gitFile(git, "MERGE_HEAD"), indexChanges(git)]);

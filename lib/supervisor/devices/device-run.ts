@@ -1,4 +1,5 @@
 import { relative } from "pathe";
+import { filesToCopy } from "../../checks/provisions.ts";
 import { LOST_CONNECTION, poolOf } from "../../engine/device-pool.ts";
 import { slug } from "../../engine/names.ts";
 import { policyOf } from "../../engine/policy.ts";
@@ -111,12 +112,14 @@ class DeviceRun implements AsyncDisposable {
       const address = pool.repo ?? await git.ask(["config", "remote.origin.url"]);
       const notCloned = address && await cloneOn(connection, repository, address);
       if (notCloned) session.note(`The code is sent from here, since it could not be cloned: ${notCloned}`);
-      const state = await captureCheckout(git, sentRef(mark));
+      const state = await captureCheckout(git, sentRef(mark), await filesToCopy(team, policy));
+      const objects = await git.run(["rev-parse", "--path-format=absolute", "--git-common-dir"]);
       const keepsEdits = mode !== "plan" && run.job !== "review" && run.job !== "plan";
       const loan = {
         ...place,
         mark,
         device: this.device.name,
+        objects,
         checkout,
         isTasks,
         sent: state.files,

@@ -14,6 +14,8 @@ export interface Loan {
   project: string;
   team: string;
   run: string;
+  /** The local git folder that holds what was sent, and takes what comes back. */
+  objects: string;
   /** The top of the local checkout. */
   checkout: string;
   /** Whether the checkout is the task's own worktree, and not one that is shared or thrown away. */

@@ -17,7 +17,8 @@ import { isAbandoned, isSuperseded, type Loan, loansTo, removeLoan, sentRef } fr
 /** Work that came back from a device and was kept aside. */
 export interface Rescue {
   run: string;
-  project: string;
+  /** The git folder that has the ref. */
+  repository: string;
   ref: string;
   reason: string;
 }
@@ -49,7 +50,7 @@ async function fetchEdits({ shell }: Connection, git: Git, { folder, mark, sent 
 }
 
 async function keepAside(team: Team, git: Git, loan: Loan, commit: string, reason: string): Promise<Rescue> {
-  const { run, device, project, mark } = loan;
+  const { run, device, objects, mark } = loan;
   const ref = `refs/teamwork/rescue/${slug(`${run} ${device}`)}-${mark.slice(0, 8)}`;
   await git.run(["update-ref", ref, commit]);
   if (exists(team.paths.ledger)) {
@@ -58,7 +59,7 @@ async function keepAside(team: Team, git: Git, loan: Loan, commit: string, reaso
       draft.record({ action: "device.rescue", target: draft.get(RUNS, run)?.task ?? run, detail, rev: commit });
     });
   }
-  return { run, project, ref, reason };
+  return { run, repository: objects, ref, reason };
 }
 
 /**
@@ -74,7 +75,7 @@ export async function takeBack(
   const { shell } = connection;
   const { mark, folder, checkout, sent } = loan;
   const { env } = team.host;
-  const git = gitAt(team.project, env);
+  const git = gitAt(loan.objects, env);
   await shell.call(["tw_end", mark]);
   const commit = loan.keepsEdits ? await fetchEdits(connection, git, loan) : undefined;
   let rescue: Rescue | undefined;
@@ -108,7 +109,7 @@ export async function takeBackAbandoned(
       asking !== undefined && state.get(RUNS, asking)?.task === state.get(RUNS, loan.run)?.task,
     ]);
     const needsFolder = next?.folder === loan.folder;
-    if (!exists(loan.project)) await connection.shell.call(["tw_end", loan.mark]);
+    if (!exists(loan.objects)) await connection.shell.call(["tw_end", loan.mark]);
     else if (isLate || isResumed || needsFolder) {
       const rescue = await takeBack(connection, team, loan, isLate || !isResumed || !needsFolder).catch((error) => {
         // It stays on file, and must not keep other runs from the device.
