@@ -26,14 +26,19 @@ export async function poolOf(team: Team): Promise<Pool> {
   return { team, root, folder: `${root}/${name}` };
 }
 
+/** The file of one of the pool's locks. */
+export function lockFile(pool: Pool, name: string): string {
+  return `${pool.folder}/locks/${name}`;
+}
+
 /** Runs `action` while no other process adds, mends or removes a worktree of this project. */
 export function withRegistry<T>(pool: Pool, action: () => T | Promise<T>): Promise<T> {
-  return withLock(`${pool.folder}/locks/registry`, action, Infinity);
+  return withLock(lockFile(pool, "registry"), action, Infinity);
 }
 
 /** Takes one of the pool's locks if it is free. It is held until it is disposed of, or this process dies. */
 export function tryHold(pool: Pool, name: string): Disposable | undefined {
-  const file = tryLock(`${pool.folder}/locks/${name}`);
+  const file = tryLock(lockFile(pool, name));
   return file && {
     [Symbol.dispose](): void {
       file.unlockSync();
@@ -56,8 +61,6 @@ export type Tenancy =
 /** What the pool remembers of a worktree. The notes lie in git's folder for it, so they move and go with it. */
 export interface Notes {
   tenancy: Tenancy;
-  /** The index as we left it. */
-  index: string;
   provisions: {
     /** A hash of all that `copy` and `setup` depended on. */
     inputs: string;
@@ -74,9 +77,14 @@ export function readNote<K extends keyof Notes>(path: string, name: K): Notes[K]
   return text ? JSON.parse(text) : undefined;
 }
 
+/** Git's folder for a worktree, or a refusal. */
+export function notesFolder(path: string): string {
+  const folder = adminFolder(path);
+  if (folder) return folder;
+  throw new Refusal("broken-worktree", `${path} is no longer a worktree`, "Try again.");
+}
+
 /** Replaces one of the notes on a worktree. */
 export function writeNote<K extends keyof Notes>(path: string, name: K, value: Notes[K]): void {
-  const folder = adminFolder(path);
-  if (!folder) throw new Refusal("broken-worktree", `${path} is no longer a worktree`, "Try again.");
-  replaceFile(`${folder}/teamwork-${name}.json`, JSON.stringify(value));
+  replaceFile(`${notesFolder(path)}/teamwork-${name}.json`, JSON.stringify(value));
 }

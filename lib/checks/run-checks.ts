@@ -9,13 +9,12 @@ import { sha256 } from "../platform/sha256.ts";
 import type { Team } from "../store/team.ts";
 import { couldNotRun, type Ending, execute } from "./execute.ts";
 import { saveOutput } from "./output.ts";
-import { type Pool, poolOf, tryHold } from "./pool-layout.ts";
+import { takePlace } from "./places.ts";
+import { type Pool, poolOf } from "./pool-layout.ts";
 import { withCheckout } from "./worktree-pool.ts";
 import { processFileOf } from "./worktree-prepare.ts";
 
 export { outputTail } from "./output.ts";
-
-const PLACE_RETRY_MS = 40;
 
 /** Commands to run, either in a clean checkout of `commit` or in the folder `cwd` as it is. */
 export type Checks =
@@ -24,22 +23,12 @@ export type Checks =
     signal?: AbortSignal;
     /** `false` runs a command even if it has passed on this tree before. */
     reuse?: boolean;
+    /** The tree of `commit`, which is then a full id. It saves looking both up. */
+    tree?: string;
   }
   & ({ commit: string; cwd?: undefined } | { cwd: string; commit?: undefined });
 
 type Site = Pick<Executed, "commit" | "tree"> & { pool: Pool; policy: Policy; checks: Checks };
-
-/** Waits for one of the project's places. No system call waits for any of several locks, so this looks again. */
-async function takePlace({ pool, policy, checks }: Site): Promise<Disposable> {
-  const places = Math.max(1, policy.checkPlaces ?? navigator.hardwareConcurrency);
-  for (;; await new Promise((resolve) => setTimeout(resolve, PLACE_RETRY_MS))) {
-    checks.signal?.throwIfAborted();
-    for (let place = 1; place <= places; place++) {
-      const held = tryHold(pool, `place-${place}`);
-      if (held) return held;
-    }
-  }
-}
 
 async function runOnce({ pool, policy, commit, checks: { cwd, signal } }: Site, command: string): Promise<Ending> {
   const terms = { command, env: pool.team.host.env, timeoutSeconds: policy.checkTimeoutSeconds, signal };
@@ -63,7 +52,11 @@ async function runCheck(site: Site, command: string): Promise<Executed> {
   };
   const known = await earlier();
   if (known) return known;
-  using _place = await takePlace(site);
+  using _place = await takePlace(
+    site.pool,
+    Math.max(1, policy.checkPlaces ?? navigator.hardwareConcurrency),
+    checks.signal,
+  );
   const knownSince = await earlier();
   if (knownSince) return knownSince;
   for (const reds: Executed[] = [];;) {
@@ -77,7 +70,12 @@ async function runCheck(site: Site, command: string): Promise<Executed> {
   }
 }
 
-async function commitAndTree(team: Team, revision: string): Promise<Pick<Executed, "commit" | "tree">> {
+async function commitAndTree(
+  team: Team,
+  { commit: revision, tree }: Checks,
+): Promise<Pick<Executed, "commit" | "tree">> {
+  if (revision === undefined) return { commit: "", tree: "" };
+  if (tree) return { commit: revision, tree };
   const git = new Git(team.project, team.host.env);
   const commit = await requireCommit(git, revision);
   return { commit, tree: await git.run(["rev-parse", `${commit}^{tree}`]) };
@@ -89,7 +87,7 @@ async function commitAndTree(team: Team, revision: string): Promise<Pick<Execute
  */
 export async function runChecks(team: Team, checks: Checks): Promise<Executed[]> {
   if (checks.commands.length === 0) return [];
-  const at = checks.commit === undefined ? { commit: "", tree: "" } : await commitAndTree(team, checks.commit);
+  const at = await commitAndTree(team, checks);
   const site = { ...at, checks, pool: await poolOf(team), policy: await team.read(policyOf) };
   const results: Executed[] = [];
   for (const command of new Set(checks.commands)) {

@@ -4,6 +4,7 @@ import { isBelow, removeTree } from "../platform/file-tree.ts";
 import { exists, replaceFile, subfolders } from "../platform/files.ts";
 import type { Env } from "../platform/host.ts";
 import { workspaceFolder } from "../store/layout.ts";
+import type { Team } from "../store/team.ts";
 import { type Pool, readNote, withRegistry } from "./pool-layout.ts";
 
 /** Whether the engine looks after the worktree at this path. The user's own are never touched. */
@@ -43,11 +44,14 @@ async function mend(pool: Pool, folder: string): Promise<void> {
   await relink(path, folder, host.env);
 }
 
+const registries = new WeakMap<Team, string>();
+
 /** Every checkout of the project, once ours are linked again after a move, and forgotten if their folder is gone. */
 export function mendedWorktrees(pool: Pool): Promise<Worktree[]> {
   const git = gitAt(pool.team.project, pool.team.host.env);
   return withRegistry(pool, async () => {
-    const registry = `${await commonFolder(git)}/worktrees`;
+    const registry = registries.get(pool.team) ?? `${await commonFolder(git)}/worktrees`;
+    registries.set(pool.team, registry);
     for (const name of subfolders(registry)) await mend(pool, `${registry}/${name}`);
     return listWorktrees(git);
   });

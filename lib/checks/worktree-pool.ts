@@ -7,7 +7,7 @@ import { exists, readText, unlessMissing } from "../platform/files.ts";
 import { withLock } from "../platform/lock.ts";
 import { sha256 } from "../platform/sha256.ts";
 import type { Team } from "../store/team.ts";
-import { isScratch, type Pool, poolOf, readNote, tryHold, withRegistry, writeNote } from "./pool-layout.ts";
+import { isScratch, lockFile, type Pool, poolOf, readNote, tryHold, withRegistry, writeNote } from "./pool-layout.ts";
 import { isOurs, mendedWorktrees } from "./worktree-mend.ts";
 import { type Preparation, prepareWorktree } from "./worktree-prepare.ts";
 import { removeWorktree, workIn } from "./worktree-remove.ts";
@@ -17,19 +17,23 @@ export interface WorktreeRequest {
   branch: string;
   /** Where the branch starts, unless it exists. */
   startPoint: string;
+  /** The caller has just made the branch, so no checkout has it and none is rebasing it. */
+  isFresh?: boolean;
   /** Where the worktree goes, in place of the pool. If that holds other work, a number is added to it. */
   path?: string;
   signal?: AbortSignal;
 }
 
 /** Whether nothing would be lost by preparing this path anew. */
-async function isVacant(pool: Pool, path: string): Promise<boolean> {
+async function isVacant(pool: Pool, worktrees: Worktree[], path: string): Promise<boolean> {
   if (!exists(path)) return true;
   const tenancy = readNote(path, "tenancy");
   if (tenancy?.status !== "free" && tenancy?.status !== "preparing") return false;
   // A project that has moved away from this one's place still owns its worktrees here.
-  const worktree = (await mendedWorktrees(pool)).find((candidate) => candidate.path === path);
-  if (!worktree || worktree.branch) return false;
+  const named = (candidate: Worktree): boolean => candidate.path === path && !candidate.branch;
+  // It may have been released since the list was made.
+  const worktree = worktrees.find(named) ?? (await mendedWorktrees(pool)).find(named);
+  if (!worktree) return false;
   return tenancy.status === "preparing" || (worktree.head === tenancy.head && !await workIn(pool, path, {}));
 }
 
@@ -50,7 +54,7 @@ async function resume(pool: Pool, worktrees: Worktree[], branch: string, tip?: s
   return path;
 }
 
-async function moveIn(preparation: Preparation, branch: string, isNew: boolean): Promise<void> {
+async function moveIn(preparation: Preparation, { branch, isFresh }: WorktreeRequest, isNew: boolean): Promise<void> {
   const { pool, path, commit } = preparation;
   const git = gitAt(path, pool.team.host.env);
   if (adminFolder(path)) writeNote(path, "tenancy", { status: "preparing" });
@@ -58,7 +62,9 @@ async function moveIn(preparation: Preparation, branch: string, isNew: boolean):
   await withRegistry(pool, async () => {
     // Recording an upstream would compete for the lock on the user's configuration.
     if (isNew) await git.run(["branch", "--no-track", "--", branch, commit]);
-    await git.run(["switch", "--quiet", "--no-guess", "--", branch]);
+    // `switch` looks at every file again, which only a branch that others know of is worth.
+    if (isNew || isFresh) await git.run(["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
+    else await git.run(["switch", "--quiet", "--no-guess", "--", branch]);
   });
   writeNote(path, "tenancy", { status: "held", team: pool.team.name, branch });
 }
@@ -77,19 +83,22 @@ export async function acquireWorktree(team: Team, request: WorktreeRequest): Pro
   const pool = await poolOf(team);
   const git = gitAt(team.project, team.host.env);
   // A fixed number of locks, since they are never deleted.
-  const branchLock = `${pool.folder}/locks/branch-${(await sha256(branch)).slice(0, 3)}`;
+  const branchLock = lockFile(pool, `branch-${(await sha256(branch)).slice(0, 3)}`);
   return withLock(branchLock, async () => {
-    const tip = await branchTip(git, branch);
-    const resumed = await resume(pool, await mendedWorktrees(pool), branch, tip);
+    const [tip, worktrees, policy] = await Promise.all([
+      branchTip(git, branch),
+      mendedWorktrees(pool),
+      team.read(policyOf),
+    ]);
+    const resumed = await resume(pool, worktrees, branch, tip);
     if (resumed) return resumed;
     const commit = tip ?? await requireCommit(git, startPoint);
-    const policy = await team.read(policyOf);
     const wanted = request.path && realLocation(request.path);
     for (let number = 1;; number++) {
       const path = !wanted ? `${pool.folder}/work-${number}` : number === 1 ? wanted : `${wanted}-${number}`;
       using held = tryHold(pool, basename(path));
-      if (!held || !await isVacant(pool, path)) continue;
-      await moveIn({ pool, path, commit, policy, signal }, branch, !tip);
+      if (!held || !await isVacant(pool, worktrees, path)) continue;
+      await moveIn({ pool, path, commit, policy, signal }, request, !tip);
       return path;
     }
   }, Infinity);
@@ -108,8 +117,10 @@ export async function releaseWorktree(team: Team, typed: string): Promise<{ kept
   if (!isOurs(pool, path)) return { kept: "it is the user's own checkout" };
   if (readNote(path, "tenancy")?.status === "free" && !worktree.branch) return { kept: null };
   const isPooled = dirname(path) === pool.folder;
-  const work = await workIn(pool, path, { ignored: !isPooled, commits: "unreachable" });
-  await detach(gitAt(path, team.host.env));
+  const [work] = await Promise.all([
+    workIn(pool, path, { ignored: !isPooled, commits: worktree.branch ? undefined : "unreachable" }),
+    detach(gitAt(path, team.host.env)),
+  ]);
   if (!work && !isPooled) return { kept: (await removeWorktree(team, path, { commits: "unreachable" })).kept };
   if (!work) writeNote(path, "tenancy", { status: "free", head: worktree.head });
   else if (worktree.branch) writeNote(path, "tenancy", { status: "kept", team: team.name, branch: worktree.branch });

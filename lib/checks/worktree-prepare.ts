@@ -5,10 +5,10 @@ import type { Git } from "../git/git.ts";
 import { updateSubmodules } from "../git/worktree-submodules.ts";
 import { adminFolder, gitAt } from "../git/worktree.ts";
 import { removeTree } from "../platform/file-tree.ts";
-import { exists, readText, unlessMissing } from "../platform/files.ts";
+import { exists, readText } from "../platform/files.ts";
 import { stopTree } from "../platform/process.ts";
 import { execute } from "./execute.ts";
-import { type Pool, readNote, withRegistry, writeNote } from "./pool-layout.ts";
+import { notesFolder, type Pool, readNote, withRegistry, writeNote } from "./pool-layout.ts";
 import { copyFiles, filesToCopy, provisionInputs, stampOf, walkUntracked } from "./provisions.ts";
 
 const SETUP_TAIL = 3000;
@@ -27,9 +27,12 @@ export function processFileOf(pool: Pool, path: string): string {
   return `${pool.folder}/locks/${basename(path)}.process`;
 }
 
-function indexStamp(path: string): string {
-  const info = unlessMissing(() => Deno.statSync(`${adminFolder(path)}/index`));
-  return info ? `${info.ino} ${stampOf(info)}` : "";
+/** Git tells by an index's time which of its entries it may trust, so the copy keeps that time. */
+function copyIndex(from: string, to: string): void {
+  const { mtime } = Deno.statSync(from);
+  Deno.copyFileSync(from, `${to}.new`);
+  Deno.utimeSync(`${to}.new`, mtime!, mtime!);
+  Deno.renameSync(`${to}.new`, to);
 }
 
 /** Registers an empty worktree in place of whatever is at the path. */
@@ -44,11 +47,14 @@ async function create({ pool, path, commit }: Preparation): Promise<void> {
 
 /** Makes the tracked files those of the commit. */
 async function checkOut(git: Git, { pool, path, commit }: Preparation): Promise<void> {
-  // Flags in the index can hide an edit from git, so an index that someone else wrote is not trusted.
-  if (readNote(path, "index") !== indexStamp(path)) removeTree(`${adminFolder(path)}/index`);
+  const folder = notesFolder(path);
+  const [index, ours] = [`${folder}/index`, `${folder}/teamwork-index`];
+  // Flags in an index can hide an edit. Ours has none, and still spares git the files that nobody has touched.
+  if (exists(ours)) copyIndex(ours, index);
+  else removeTree(index);
   await git.run(["checkout", "--quiet", "--force", "--detach", commit, "--"]);
+  copyIndex(index, ours);
   await updateSubmodules(git, pool.team.project);
-  writeNote(path, "index", indexStamp(path));
 }
 
 /** Removes every untracked file but those listed. Says whether all of those are still as they were. */

@@ -40,7 +40,7 @@ export async function withScratchIndex<T>(git: Git, commit: string, action: (git
 
 async function changedFiles(git: Git, isProvided: IsProvided, ignored: boolean): Promise<string | undefined> {
   const status = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty"];
-  const lines = await git.paths(ignored ? [...status, "--ignored"] : status);
+  const lines = await git.paths(["--no-optional-locks", ...status, ...ignored ? ["--ignored"] : []]);
   const paths = (pattern: RegExp): string[] => lines.filter((line) => pattern.test(line)).map((line) => line.slice(3));
   const found: [string, string[]][] = [
     ["uncommitted edits", paths(/^[^?!]/)],

@@ -30,6 +30,10 @@ export function gitAt(path: string, env: Env): Git {
     "core.hooksPath": "/dev/null",
     "core.sparseCheckout": "false",
     "core.fsmonitor": "false",
+    "core.ignoreStat": "false",
+    "core.trustCtime": "true",
+    "core.checkStat": "default",
+    "core.splitIndex": "false",
     "submodule.recurse": "false",
   });
 }
@@ -81,5 +85,5 @@ export async function commonFolder(git: Git): Promise<string> {
 
 /** Takes a worktree off its branch, and changes no file. */
 export async function detach(git: Git): Promise<void> {
-  await git.run(["update-ref", "--no-deref", "HEAD", await git.run(["rev-parse", "HEAD"])]);
+  await git.run(["update-ref", "--no-deref", "HEAD", "HEAD"]);
 }

@@ -31,7 +31,11 @@ export async function rangeBeyond(
   commit: string,
   prerequisites: readonly Task[],
 ): Promise<string> {
-  const held = task.builtOn.filter((entry) => prerequisites.some(({ ref }) => ref === entry.task));
+  const held = task.builtOn.filter((entry) =>
+    prerequisites.some((other) =>
+      other.ref === entry.task && (other.base !== base || other.mergeCommit !== entry.commit)
+    )
+  );
   if (held.length === 0) return `refs/heads/${base}...${commit}`;
   return `${await forkPoint(git, commit, [`refs/heads/${base}`, ...held.map((entry) => entry.commit)])}..${commit}`;
 }

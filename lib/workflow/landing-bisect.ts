@@ -10,7 +10,8 @@ export async function checkBatch(
   batch: readonly Merged[],
 ): Promise<Executed | undefined> {
   const commands = distinctCommands([landingCheck(policy), ...batch.map(({ task }) => task.check)]);
-  return firstRed(await runChecks(team, { commands, commit: batch.at(-1)!.mergeCommit, signal }));
+  const { mergeCommit: commit, tree } = batch.at(-1)!;
+  return firstRed(await runChecks(team, { commands, commit, tree, signal }));
 }
 
 /**

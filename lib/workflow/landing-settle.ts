@@ -13,7 +13,7 @@ import { unlessMissing } from "../platform/files.ts";
 import { tryLock } from "../platform/lock.ts";
 import type { Team } from "../store/team.ts";
 import { landingLock, landingMarker } from "./landing-marker.ts";
-import { fileArchive, reconciler } from "./records.ts";
+import { reconciler, writeAndFile } from "./records.ts";
 import { gitOf } from "./team-git.ts";
 
 /** How a landing ended, with a line for each branch or worktree that had to stay. */
@@ -52,8 +52,9 @@ async function finish(team: Team, who: Identity, intent: LandingIntent, reconcil
     notes.push(...retired?.notes ?? []);
     if (retired?.keptWorktree) keptWorktrees.push(landed.task);
   }
-  await team.write(who, (draft) => completeLanding(draft, intent, keptWorktrees));
-  if (!intent.archived) await fileArchive(team, { evenWithDocs: true });
+  await writeAndFile(team, who, (draft) => completeLanding(draft, intent, keptWorktrees), {
+    evenWithDocs: !intent.archived,
+  });
   return notes;
 }
 

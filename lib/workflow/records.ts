@@ -1,8 +1,8 @@
-import { SYSTEM } from "../engine/actor.ts";
+import { type Identity, SYSTEM } from "../engine/actor.ts";
 import { ARCHIVE, type ArchiveEntry, archiveLines } from "../engine/archive.ts";
 import { policyOf } from "../engine/policy.ts";
-import { patch } from "../engine/state.ts";
-import { teamRecord } from "../engine/team.ts";
+import { type Draft, patch } from "../engine/state.ts";
+import { type TeamRecord, teamRecord } from "../engine/team.ts";
 import { type Reconcile, supersededFiles } from "../git/checkout.ts";
 import { textAt, treeWith } from "../git/tree.ts";
 import { criticalSecrets } from "../inspect/privacy-rules.ts";
@@ -97,16 +97,31 @@ export async function recordsOn(
   return { tree: await treeWith(git, merged, blobs), archived, disposable };
 }
 
-/** Appends the pending entries to the archive file. Where landings commit that file, they wait for the next one. */
-export async function fileArchive(team: Team, { evenWithDocs = false } = {}): Promise<void> {
-  const { record, entries } = await team.write(SYSTEM, (draft) => {
+/** Runs a rule and does what {@link fileArchive} does, in one transaction. */
+export async function writeAndFile<T>(
+  team: Team,
+  who: Identity,
+  rule: (draft: Draft) => T,
+  { evenWithDocs = false } = {},
+): Promise<T> {
+  const { result, record, entries } = await team.write(who, (draft) => {
+    const result = rule(draft);
     const record = teamRecord(draft);
     const entries = record.docs && record.git && !evenWithDocs ? [] : draft.list(ARCHIVE, { status: "pending" });
     const filed = entries.map(({ id }) => patch(ARCHIVE, id, { status: "filed" }));
     if (filed.length > 0) draft.record({ action: "archive.file", target: entries[0].task }, ...filed);
-    return { record, entries };
+    return { result, record, entries };
   });
-  if (entries.length === 0) return;
+  if (entries.length > 0) appendToArchive(team, record, entries);
+  return result;
+}
+
+/** Appends the pending entries to the archive file. Where landings commit that file, they wait for the next one. */
+export function fileArchive(team: Team, options?: { evenWithDocs?: boolean }): Promise<void> {
+  return writeAndFile(team, SYSTEM, () => {}, options);
+}
+
+function appendToArchive(team: Team, record: TeamRecord, entries: readonly Entry[]): void {
   const folder = docsFolder(team, record);
   const heading = exists(`${folder}/Archive.md`) ? "" : blankDocument(team.host, "Archive.md");
   Deno.mkdirSync(folder, { recursive: true });

@@ -43,10 +43,11 @@ async function switchTo(team: Team, checkout: string, branch: string): Promise<s
   throw new Refusal("git-failed", message, "Commit or move those changes, or add --worktree.");
 }
 
-function place(team: Team, { agent, base }: Start, branch: string, options: StartOptions): Promise<string> {
+function place(team: Team, { task, agent, base }: Start, branch: string, options: StartOptions): Promise<string> {
   if (options.checkout) return switchTo(team, options.checkout, branch);
   const path = options.inTeamFolder ? `${team.paths.runtime}/Worktrees/${folderName(agent)}` : undefined;
-  return acquireWorktree(team, { branch, startPoint: `refs/heads/${base}`, path, signal: options.signal });
+  const isFresh = task.branch === null;
+  return acquireWorktree(team, { branch, startPoint: `refs/heads/${base}`, isFresh, path, signal: options.signal });
 }
 
 /** Merges a commit into the branch. A conflict stays in the folder for the author to resolve. */

@@ -39,6 +39,8 @@ export interface Submission {
   failed?: boolean;
   /** Runs a defect's proof, where by hand it must be on record. */
   provesRepro?: boolean;
+  /** Opens the PR of a task that passes, in the same transaction. */
+  opensPullRequest?: boolean;
   force?: string;
   signal?: AbortSignal;
 }
@@ -59,6 +61,7 @@ interface Admitted {
 /** What a self-check found. Without a setback it passed. */
 interface Findings extends Pick<Task, "flags" | "builtOn" | "measuredOn"> {
   commit: string | null;
+  tree?: string;
   runs: Executed[];
   setback?: Setback;
   /** The gates that `--force` is asked to pass. */
@@ -144,7 +147,7 @@ async function inspectBranch(team: Team, subject: Subject, force?: string): Prom
   const { builtOn, setback } = await checkMerges(team, subject, commit);
   if (setback) return { ...nothing, setback };
   const { problems, flags } = await inspectChange(git, { ...subject, task: { ...subject.task, builtOn } }, commit);
-  const found = { ...nothing, flags, builtOn };
+  const found = { ...nothing, tree: branches.get(subject.task.branch!)!.tree, flags, builtOn };
   if (problems.length === 0) return found;
   const reason = describeProblems(problems);
   if (force) return { ...found, forced: new Refusal("gate", reason, "Mend the change.", EXIT.gate) };
@@ -195,7 +198,11 @@ async function examine(team: Team, who: Identity, admitted: Admitted, submission
   const found: Findings = subject ? await inspectBranch(team, subject, force) : nothing;
   if (found.setback) return found;
   const commit = found.commit ?? (base && commands.length > 0 ? await requireBranch(gitOf(team), base) : null);
-  const runs = await runChecks(team, { commands, signal, ...commit ? { commit } : { cwd: task.cwd ?? team.project } });
+  const runs = await runChecks(team, {
+    commands,
+    signal,
+    ...commit ? { commit, tree: found.tree } : { cwd: task.cwd ?? team.project },
+  });
   const red = firstRed(runs);
   if (red) return { ...found, runs, setback: await redSetback(team, admitted, red, signal) };
   return {
@@ -224,11 +231,18 @@ function conclude(draft: Draft, admitted: Admitted, findings: Findings, { note, 
   return passSelfcheck(draft, task, selfcheck, findings);
 }
 
+function withPullRequest(draft: Draft, task: Task): Task {
+  return task.status === "review" && mustLand(task) && task.pr === null ? openPullRequest(draft, task) : task;
+}
+
 /** Holds a task's branch tip to the gates and runs its checks there. A failure shows in the task that is returned. */
 export async function selfCheck(team: Team, who: Identity, ref: string, submission: Submission): Promise<Task> {
   const admitted = await team.write(who, (draft) => admit(draft, ref, submission));
   const findings = await examine(team, who, admitted, submission);
-  return team.write(who, (draft) => conclude(draft, admitted, findings, submission));
+  return team.write(who, (draft) => {
+    const task = conclude(draft, admitted, findings, submission);
+    return submission.opensPullRequest ? withPullRequest(draft, task) : task;
+  });
 }
 
 /** Self-checks an agent's finished work and opens its PR. It is safe to repeat. */
@@ -244,12 +258,6 @@ export async function submit(
   });
   if (!OPEN.includes(before.status) || before.status === "blocked") return before;
   const attested = hasChecks ? undefined : { text: "its author finished; no check is configured" };
-  const task = before.status === "review"
-    ? before
-    : await selfCheck(team, who, ref, { note, attested, provesRepro: true, signal });
-  if (task.status !== "review" || !mustLand(task) || task.pr !== null) return task;
-  return team.write(who, (draft) => {
-    const current = requireTask(draft, ref);
-    return current.status === "review" ? openPullRequest(draft, current) : current;
-  });
+  if (before.status === "review") return team.write(who, (draft) => withPullRequest(draft, requireTask(draft, ref)));
+  return selfCheck(team, who, ref, { note, attested, provesRepro: true, opensPullRequest: true, signal });
 }
