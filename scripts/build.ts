@@ -3,6 +3,7 @@ import { dirname, resolve } from "pathe";
 import { build as bundle, type ChunkingContext, type Plugin } from "rolldown";
 import { parseAst } from "rolldown/parseAst";
 import { TOPICS } from "../lib/cli/topics.ts";
+import { licencesOf } from "./licences.ts";
 
 const ROOT = resolve(import.meta.dirname!, "..");
 
@@ -68,7 +69,7 @@ function recordsFile(id: string, graph: ChunkingContext): string | null {
 /** Builds into a folder, whose entry is `teamwork.js`. Each command loads only the files that it needs. */
 export async function build(folder: string): Promise<void> {
   await Deno.remove(`${folder}/parts`, { recursive: true }).catch(() => {});
-  await bundle({
+  const { output } = await bundle({
     cwd: ROOT,
     input: { teamwork: "main.ts" },
     // For "node", every file would import node:module, which alone takes longer than a quick command.
@@ -87,6 +88,11 @@ export async function build(folder: string): Promise<void> {
       codeSplitting: { groups: [{ name: "core", test: CORE }, { debugName: "records", name: recordsFile }] },
     },
   });
+  const bundled = output.flatMap((file) => file.type === "chunk" ? file.moduleIds : []);
+  Deno.writeTextFileSync(
+    `${folder}/LICENSES.txt`,
+    `${Deno.readTextFileSync(`${ROOT}/LICENSE`)}\n---\n\n${licencesOf(bundled)}`,
+  );
 }
 
 if (import.meta.main) await build(resolve(Deno.args[0] ?? `${ROOT}/dist`));

@@ -36,6 +36,7 @@ const args = [
 ];
 const { code } = await new Deno.Command(Deno.execPath(), { args: [...args, ...parts, "teamwork.js"], cwd }).spawn()
   .status;
+if (code === 0) Deno.copyFileSync(`${cwd}/LICENSES.txt`, resolve(out, "LICENSES.txt"));
 Deno.removeSync(cwd, { recursive: true });
 if (code === 0) console.log(output);
 Deno.exit(code);

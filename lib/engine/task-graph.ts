@@ -71,15 +71,25 @@ export interface TaskGraph {
   criticalPathLength: number;
 }
 
-/** At most `limit` tasks (0: all), oldest first. Open ones are chosen first, then the newest closed ones. */
+/** So many tasks of a larger team: the critical path first, then the oldest open ones, then the newest closed ones. */
+function excerpt(state: State, limit: number): [shown: Task[], path: string[]] {
+  const open = state.pick(TASKS, ["ref", "status", "deps"], { status: OPEN });
+  const path = criticalPath(open);
+  const chosen = new Set(path.slice(0, limit));
+  for (const { ref } of open.slice(0, limit)) if (chosen.size < limit) chosen.add(ref);
+  const room = limit - chosen.size;
+  const closed = room > 0 ? state.list(TASKS, { status: ["done", "dropped"], order: "newest", limit: room }) : [];
+  return [
+    [...closed.reverse(), ...open.filter(({ ref }) => chosen.has(ref)).map(({ ref }) => state.get(TASKS, ref)!)],
+    path,
+  ];
+}
+
+/** At most `limit` tasks (0: all), oldest first. */
 export function taskGraph(state: State, limit: number): TaskGraph {
   const total = state.count(TASKS);
-  const fits = limit === 0 || total <= limit;
-  const candidates = fits ? state.list(TASKS) : state.list(TASKS, { status: OPEN, limit });
-  const path = criticalPath(fits ? candidates : state.pick(TASKS, ["ref", "status", "deps"], { status: OPEN }));
-  const room = fits ? 0 : limit - candidates.length;
-  const closed = room > 0 ? state.list(TASKS, { status: ["done", "dropped"], order: "newest", limit: room }) : [];
-  const shown = fits ? candidates : [...closed.reverse(), ...candidates];
+  const all = limit === 0 || total <= limit ? state.list(TASKS) : undefined;
+  const [shown, path] = all ? [all, criticalPath(all)] : excerpt(state, limit);
   const refs = new Set(shown.map((task) => task.ref));
   return {
     tasks: shown.map(({ ref, key, role, title, status, deps }) => (

@@ -11,11 +11,11 @@ criteria:
 tests:
   - { layer: unit, area: calculator, command: ${DEMO_CHECK} }
 tasks:
-  - { key: tokens, role: developer, title: Split text into tokens, owns: ["*/tokens.*"] }
-  - { key: evaluate, role: developer, title: Evaluate a syntax tree, owns: ["*/evaluate.*"] }
-  - { key: format, role: developer, title: Print numbers readably, owns: ["*/format.*"] }
-  - { key: parse, role: developer, title: Parse tokens into a tree, owns: ["*/parse.*"], after: [tokens] }
-  - { key: calc, role: developer, title: Join the parts, owns: ["*/calc.*"], after: [parse, evaluate, format] }
+  - { key: tokens, role: developer, title: Split text into tokens, owns: [src/tokens.js, test/tokens.test.js] }
+  - { key: evaluate, role: developer, title: Evaluate a syntax tree, owns: [src/evaluate.js, test/evaluate.test.js] }
+  - { key: format, role: developer, title: Print numbers readably, owns: [src/format.js, test/format.test.js] }
+  - { key: parse, role: developer, title: Parse tokens into a tree, owns: [src/parse.js, test/parse.test.js], after: [tokens] }
+  - { key: calc, role: developer, title: Join the parts, owns: [src/calc.js, test/calc.test.js, bin], after: [parse, evaluate, format] }
   - { key: readme, role: developer, title: Write the README, owns: [README.md], after: [parse] }
 `;
 
