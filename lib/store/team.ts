@@ -8,7 +8,7 @@ import { adoptWorkspace } from "./adopt.ts";
 import { missingLedger } from "./kept-ledger.ts";
 import { type TeamPaths, teamPaths } from "./layout.ts";
 import type { Notify } from "./store.ts";
-import { readTransaction, writeTransaction } from "./transaction.ts";
+import { readTransaction, type Write, writeTransaction } from "./transaction.ts";
 
 /**
  * One team's store. It holds nothing open between calls.
@@ -16,6 +16,7 @@ import { readTransaction, writeTransaction } from "./transaction.ts";
  */
 export class Team {
   readonly paths: TeamPaths;
+  #waiting: { writes: Write[]; outcomes: Promise<PromiseSettledResult<unknown>[]> } | undefined;
 
   constructor(
     readonly host: Host,
@@ -43,8 +44,23 @@ export class Team {
   }
 
   /** Runs a rule and commits all that it records. If it throws, nothing changes. */
-  write<T>(who: Identity, rule: (draft: Draft) => T): Promise<T> {
-    return this.locked(() => writeTransaction(this, who, rule));
+  async write<T>(who: Identity, rule: (draft: Draft) => T): Promise<T> {
+    const { writes, outcomes } = this.#waiting ?? this.#startBatch();
+    const place = writes.push({ who, rule }) - 1;
+    const outcome = (await outcomes)[place];
+    if (outcome.status === "rejected") throw outcome.reason;
+    return outcome.value as T;
+  }
+
+  /** Writes that wait for the lock together share one transaction, so a busy supervisor pays for few syncs. */
+  #startBatch(): { writes: Write[]; outcomes: Promise<PromiseSettledResult<unknown>[]> } {
+    const writes: Write[] = [];
+    const close = (): void => void (this.#waiting?.writes === writes && (this.#waiting = undefined));
+    const outcomes = this.locked(() => {
+      close();
+      return writeTransaction(this, writes);
+    }).finally(close);
+    return this.#waiting = { writes, outcomes };
   }
 
   /** Imports the team's folder if the Python tool wrote it. `read` and `write` do so by themselves. */

@@ -6,7 +6,7 @@ import { mendTailFor, type Purpose, refuseUnusable, replayUnseen } from "./catch
 import { IndexDatabase, IndexError } from "./index-database.ts";
 import { IndexDraft } from "./index-draft.ts";
 import { IndexState } from "./index-state.ts";
-import { IndexWriter } from "./index-writer.ts";
+import { type Group, IndexWriter } from "./index-writer.ts";
 import { keepLedger } from "./kept-ledger.ts";
 import { appendToLedger, type Head, statLedger, writeHead } from "./ledger-file.ts";
 import type { Store } from "./store.ts";
@@ -23,7 +23,7 @@ function stateAt(store: Store, database: IndexDatabase, { n, hash }: Head): Inde
 async function publish(
   store: Store,
   database: IndexDatabase,
-  writer: IndexWriter,
+  touched: Iterable<Group>,
   head: Head,
   isNew: boolean,
 ): Promise<void> {
@@ -31,8 +31,7 @@ async function publish(
   unlessDiskFails(() => writeHead(paths, head));
   // A new link changes the ledger's stamp, so it comes before the stamp is taken.
   if (isNew) unlessDiskFails(() => keepLedger(paths));
-  writer.flush();
-  await refreshViews(store, stateAt(store, database, head), writer.touched.values());
+  await refreshViews(store, stateAt(store, database, head), touched);
   const stat = statLedger(paths);
   database.setMeta({ n: head.n, hash: head.hash, ...stat, offset: stat.size });
   database.exec("COMMIT");
@@ -47,7 +46,7 @@ async function catchUp(store: Store, database: IndexDatabase, purpose: Purpose):
   refuseUnusable(stateAt(store, database, scan.end));
   const isMended = mendTailFor(purpose, store.paths, scan) !== undefined;
   // Otherwise the transaction stays open: this reader sees what was replayed, and none of it is kept.
-  if (isMended && scan.end.n > 0) await publish(store, database, writer, scan.end, meta.offset === 0);
+  if (isMended && scan.end.n > 0) await publish(store, database, writer.touched.values(), scan.end, meta.offset === 0);
   else if (isMended) database.exec("COMMIT");
   return scan.end;
 }
@@ -83,19 +82,52 @@ export function readTransaction<T>(store: Store, strict: boolean, query: (state:
   return withIndex(store, { strict, writes: false }, (database, head) => query(stateAt(store, database, head)));
 }
 
-/** Runs a rule and commits what it records, all or nothing. The caller holds the team's lock. */
-export function writeTransaction<T>(store: Store, who: Identity, rule: (draft: Draft) => T): Promise<T> {
+/** One command's change to the team. */
+export interface Write {
+  who: Identity;
+  rule(draft: Draft): unknown;
+}
+
+/**
+ * Runs each rule in turn, all or nothing, and commits what they record with one sync.
+ * A rule that throws fails alone. The caller holds the team's lock.
+ */
+export function writeTransaction(store: Store, writes: readonly Write[]): Promise<PromiseSettledResult<unknown>[]> {
   return withIndex(store, { strict: false, writes: true }, async (database, before) => {
-    database.begin();
-    const writer = new IndexWriter(database);
-    const draft = new IndexDraft(database, writer, before, store.host.now().toISOString(), who);
-    const result = rule(draft);
-    if (draft.isEmpty) return result;
-    writer.flush();
-    const { pieces, head } = await draft.seal();
-    appendToLedger(store.paths, pieces);
-    // The command has succeeded. An error from here on would invite a duplicate, and the next command redoes the rest.
-    await publish(store, database, writer, head, before.n === 0).catch(() => {});
-    return result;
+    const outcomes: PromiseSettledResult<unknown>[] = [];
+    const pieces: Uint8Array[][] = [];
+    const touched: Group[][] = [];
+    let head = before;
+    for (const write of writes) {
+      // A savepoint costs a second journal, and with nothing to keep the whole transaction can be rolled back.
+      const isFirst = head === before;
+      if (isFirst) database.begin();
+      else database.exec("SAVEPOINT rule");
+      const writer = new IndexWriter(database);
+      let draft: IndexDraft | undefined;
+      try {
+        draft = new IndexDraft(database, writer, head, store.host.now().toISOString(), write.who);
+        outcomes.push({ status: "fulfilled", value: write.rule(draft) });
+      } catch (reason) {
+        if (reason instanceof IndexError) throw reason;
+        outcomes.push({ status: "rejected", reason });
+        draft = undefined;
+      }
+      if (!draft || draft.isEmpty) {
+        database.exec(isFirst ? "ROLLBACK" : "ROLLBACK TO rule; RELEASE rule");
+        continue;
+      }
+      writer.flush();
+      if (!isFirst) database.exec("RELEASE rule");
+      const sealed = await draft.seal();
+      head = sealed.head;
+      pieces.push(sealed.pieces);
+      touched.push([...writer.touched.values()]);
+    }
+    if (head === before) return outcomes;
+    appendToLedger(store.paths, pieces.flat());
+    // The commands have succeeded. An error from here on would invite a duplicate, and the next command redoes the rest.
+    await publish(store, database, touched.flat(), head, before.n === 0).catch(() => {});
+    return outcomes;
   });
 }

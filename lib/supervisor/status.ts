@@ -83,8 +83,13 @@ function recordedStatus(state: State, limit: number): Omit<TeamStatus, "supervis
     agents.filter((agent) => agent.state === "waiting").map((agent) => [agent.activity, agent]),
   );
   const needs = [
-    ...[...unreachable.values()].map(({ name, activity }): Need => (
-      { kind: "harness", subject: name, message: activity, command: "teamwork doctor" }
+    ...[...unreachable.values()].map(({ name, device, activity }): Need => (
+      {
+        kind: "harness",
+        subject: name,
+        message: activity,
+        command: device ? `teamwork devices check ${device}` : "teamwork doctor",
+      }
     )),
     ...needsOf(state, roster),
   ];
