@@ -5,8 +5,13 @@ const SUMMARIES =
 // deno-lint-ignore no-control-regex
 const COLOURS = /\x1b\[[\d;]*m/g;
 
+/** A program's output without its colours. */
+export function stripColours(output: string): string {
+  return output.replace(COLOURS, "");
+}
+
 /** Whether a known test runner reports, and none denies, that no test was run. */
 export function ranNoTests(output: string): boolean {
-  const counts = [...output.replace(COLOURS, "").matchAll(SUMMARIES)].map((match) => match.slice(1).join(""));
+  const counts = [...stripColours(output).matchAll(SUMMARIES)].map((match) => match.slice(1).join(""));
   return counts.length > 0 && counts.every((count) => count === "0");
 }

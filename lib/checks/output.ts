@@ -16,10 +16,15 @@ export async function saveOutput(team: Team, text: string): Promise<Artifact> {
   return { path: relative(team.project, file), sha256: hash, bytes: bytes.length };
 }
 
+/** All that was kept of a command's output, unless its file is gone. */
+export function outputOf(team: Team, { output }: Executed): string | undefined {
+  return readText(`${team.project}/${output.path}`);
+}
+
 /** The end of what a command printed: enough to see why it failed, and little enough for a brief. */
-export function outputTail(team: Team, { output }: Executed): string {
-  const file = `${team.project}/${output.path}`;
-  const text = readText(file)?.trimEnd();
+export function outputTail(team: Team, executed: Executed): string {
+  const file = `${team.project}/${executed.output.path}`;
+  const text = outputOf(team, executed)?.trimEnd();
   if (text === undefined) return `[${file} is gone]`;
   const tail = text.slice(-TAIL_CHARACTERS).split("\n").slice(-TAIL_LINES).join("\n").toWellFormed();
   return tail.length === text.length ? tail : `[the rest is in ${file}]\n${tail}`;

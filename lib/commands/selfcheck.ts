@@ -33,7 +33,7 @@ function nextStep(task: Task): string {
 export default defineCommand({
   summary: "Run a task's checks on its committed work, and submit it for review",
   details: "The checks run at the branch's tip in a clean checkout. A red check or a closed gate exits 1 and spends " +
-    "an attempt. With no check configured, a pass rests on --test and is recorded as attested.",
+    "an attempt, unless the base is red too. With no check configured, a pass rests on --test and is recorded as attested.",
   examples: [
     'teamwork selfcheck developer T-0001 --note "Re-read the diff"',
     'teamwork selfcheck architect T-0001 --note "Re-read it" --test "every link opens"',

@@ -14,6 +14,7 @@ import { tryLock } from "../platform/lock.ts";
 import type { Team } from "../store/team.ts";
 import { landingLock, landingMarker } from "./landing-marker.ts";
 import { reconciler, writeAndFile } from "./records.ts";
+import { resumeAfterRedBase } from "./red-base.ts";
 import { gitOf } from "./team-git.ts";
 
 /** How a landing ended, with a line for each branch or worktree that had to stay. */
@@ -52,9 +53,10 @@ async function finish(team: Team, who: Identity, intent: LandingIntent, reconcil
     notes.push(...retired?.notes ?? []);
     if (retired?.keptWorktree) keptWorktrees.push(landed.task);
   }
-  await writeAndFile(team, who, (draft) => completeLanding(draft, intent, keptWorktrees), {
-    evenWithDocs: !intent.archived,
-  });
+  await writeAndFile(team, who, (draft) => {
+    completeLanding(draft, intent, keptWorktrees);
+    resumeAfterRedBase(draft, intent.base);
+  }, { evenWithDocs: !intent.archived });
   return notes;
 }
 

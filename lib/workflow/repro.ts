@@ -1,3 +1,5 @@
+import { missingNames } from "../checks/missing-names.ts";
+import { outputOf } from "../checks/output.ts";
 import { wordsOf } from "../checks/provisions.ts";
 import { outputTail, runChecks } from "../checks/run-checks.ts";
 import type { Identity } from "../engine/actor.ts";
@@ -9,6 +11,7 @@ import { attestRepro, recordRepro, type ToldRepro } from "../engine/repro.ts";
 import { resolveTask } from "../engine/task-handle.ts";
 import { TEST_FILES } from "../engine/test-files.ts";
 import type { Repro } from "../engine/test-records.ts";
+import { sample } from "../engine/text.ts";
 import { isAncestor } from "../git/branches.ts";
 import type { Git } from "../git/git.ts";
 import { forkPoint } from "../git/merge.ts";
@@ -19,6 +22,9 @@ import type { Team } from "../store/team.ts";
 import { callersGit } from "./fingerprint.ts";
 
 type Revisions = Pick<Repro, "preRev" | "postRev">;
+
+const PROSE = /\.(md|rst|adoc)$|(^|\/)(CHANGELOG|CHANGES|NEWS)[^/]*$/i;
+const MOST_NAMES = 8;
 
 function sameRevision(): Refusal {
   const hint = "Commit the fix, or name the old code with --pre-rev and the fix with --post-rev.";
@@ -32,20 +38,33 @@ async function orderedCommits(git: Git, pre: string, post: string): Promise<Revi
   throw new Refusal("bad-repro", `${pre} is not an ancestor of ${post}`, "--pre-rev is the code before the fix.");
 }
 
-/** The old commit with the fix's test files laid over it, and any new file that the command names. */
+/**
+ * The old commit with the fix's test files laid over it, and the files that the fix adds: a test that fails for want
+ * of a new module shows no defect. Where the fix only adds files, their absence is the defect, so they stay out.
+ */
 async function withTestsOfFix(git: Git, { preRev, postRev }: Revisions, command: string): Promise<string> {
   const isTest = pathMatcher(TEST_FILES);
   const named = wordsOf(command);
-  const changes = await git.run(["diff-tree", "-r", "-z", "--no-renames", preRev, postRev]);
-  const stdin = [...changes.matchAll(/:\d+ (\d+) \w+ (\w+) (\w)\0([^\0]+)\0/g)]
-    .filter(([, , , status, path]) => isTest(path) || (status === "A" && named.includes(path)))
-    .map(([, mode, blob, , path]) => `${mode} ${blob}\t${path}\0`).join("");
+  const raw = await git.run(["diff-tree", "-r", "-z", "--no-renames", preRev, postRev]);
+  const changes = [...raw.matchAll(/:\d+ (\d+) \w+ (\w+) (\w)\0([^\0]+)\0/g)]
+    .map(([, mode, blob, status, path]) => ({ mode, blob, path, isNew: status === "A" }));
+  const altersCode = changes.some(({ path, isNew }) => !isNew && !isTest(path) && !PROSE.test(path));
+  const stdin = changes.filter(({ path, isNew }) => isTest(path) || (isNew && (altersCode || named.includes(path))))
+    .map(({ mode, blob, path }) => `${mode} ${blob}\t${path}\0`).join("");
   if (stdin === "") return preRev;
   const tree = await withScratchIndex(git, preRev, async (scratch) => {
     await scratch.run(["update-index", "-z", "--index-info"], { stdin });
     return scratch.run(["write-tree"]);
   });
   return scratchCommit(git, tree, [preRev], `the tests of ${postRev} on the old code`);
+}
+
+/** The names that a run missed, if the old code never mentions any of them: then it is the fix that brings them. */
+async function namesOfFix(git: Git, preRev: string, output: string): Promise<string[]> {
+  const names = missingNames(output).slice(0, MOST_NAMES);
+  if (names.length === 0) return [];
+  const search = ["grep", "--quiet", "--word-regexp", "--fixed-strings", ...names.flatMap((name) => ["-e", name])];
+  return (await git.attempt([...search, preRev, "--"])).code === 1 ? names : [];
 }
 
 /** The proof to run. The fix defaults to the task's branch or landing, and the old code to where that started. */
@@ -81,14 +100,20 @@ export async function proveRepro(team: Team, who: Identity, ref: string, request
   const overlay = await withTestsOfFix(project, revisions, command);
   const [before] = await runChecks(team, { commands: [command], commit: overlay, signal });
   if (before.outcome === "pass") {
-    const problem = `the defect is not proved: "${command}" passes on the old code too, with the fix's test files ` +
-      "laid over it. Add a test that fails without the fix.";
+    const problem = `the defect is not proved: "${command}" passes on the old code too, with the fix's tests and ` +
+      "new files laid over it. Add a test that fails without the fix's changes to the old files.";
     return { problem, runs: [before] };
   }
   const explain = (what: string, run: Executed): string =>
     `${what}: ${describeEvidence(run)}\n${outputTail(team, run)}`;
   if (before.outcome !== "fail") {
     return { problem: explain("no test ran to its end on the old code", before), runs: [before] };
+  }
+  const lacking = await namesOfFix(project, revisions.preRev, outputOf(team, before) ?? "");
+  if (lacking.length > 0) {
+    const what = `the defect is not proved: the old code fails only for want of ${sample(lacking)}, which is new. ` +
+      "Add a test, in a file of its own, that shows the wrong behaviour through what the old code already has";
+    return { problem: explain(what, before), runs: [before] };
   }
   const [after] = await runChecks(team, { commands: [command], commit: post, signal });
   const runs = [before, after];

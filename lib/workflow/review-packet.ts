@@ -1,10 +1,12 @@
-import { describeEvidence } from "../engine/evidence.ts";
+import { describeEvidence, type Evidence } from "../engine/evidence.ts";
 import { requireTask } from "../engine/task-submit.ts";
 import { submittedCommit } from "../engine/task.ts";
+import { REPROS } from "../engine/test-records.ts";
 import { cut, plural } from "../engine/text.ts";
 import { readableDiff } from "../git/diff.ts";
 import type { Team } from "../store/team.ts";
 import { landingPrerequisites, rangeBeyond, subjectOf } from "./change-inspection.ts";
+import { describeRed } from "./red-check.ts";
 import { gitOf } from "./team-git.ts";
 
 const LIMITS = { text: 4_000, diff: 40_000 };
@@ -37,11 +39,15 @@ function fitPatches(patches: readonly string[]): string {
   return patches.map((patch) => bounded(patch, shares.get(patch)!)).join("\n");
 }
 
+async function describeFailure(team: Team, evidence: Evidence): Promise<string> {
+  return evidence.kind === "executed" ? await describeRed(team, evidence) : describeEvidence(evidence);
+}
+
 /** The task, its evidence, its flags and its diff, of bounded length. */
 export async function reviewPacket(team: Team, ref: string): Promise<ReviewPacket> {
-  const { task, subject } = await team.read((state) => {
+  const { task, subject, repro } = await team.read((state) => {
     const task = requireTask(state, ref);
-    return { task, subject: task.branch ? subjectOf(state, task) : undefined };
+    return { task, subject: task.branch ? subjectOf(state, task) : undefined, repro: state.get(REPROS, ref) };
   });
   const { flags, selfcheck } = task;
   const commit = submittedCommit(task);
@@ -53,6 +59,11 @@ export async function reviewPacket(team: Team, ref: string): Promise<ReviewPacke
     ...section("What was asked", task.body),
     ...section("What the author says", task.result || (selfcheck?.note ?? "")),
     ...section("Evidence", selfcheck?.evidence.map(describeEvidence).join("\n") ?? ""),
+    ...section(
+      "How the old code failed: is this the defect?",
+      repro ? await describeFailure(team, repro.pre) : "",
+      2 * LIMITS.text,
+    ),
     ...section("Earlier findings", task.findings.slice(-2).join("\n")),
     ...section("Flags: these changes to protected paths may weaken the tests", flags.join("\n")),
     ...section("Files", diff?.stat ?? ""),

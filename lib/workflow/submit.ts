@@ -8,7 +8,7 @@ import { EXIT, Refusal } from "../engine/refusal.ts";
 import type { Draft } from "../engine/state.ts";
 import { checksOf, teamCheckOf } from "../engine/task-checks.ts";
 import { mustMerge, prerequisitesChanged } from "../engine/task-land.ts";
-import { MAX_ATTEMPTS, sendBack, type Setback } from "../engine/task-return.ts";
+import { sendBack, type Setback } from "../engine/task-return.ts";
 import {
   admitSelfcheck,
   baseOf,
@@ -27,7 +27,8 @@ import { forkPoint, mergeTree } from "../git/merge.ts";
 import { requireBranch } from "../git/repository.ts";
 import type { Team } from "../store/team.ts";
 import { describeProblems, inspectChange, type Subject, subjectOf } from "./change-inspection.ts";
-import { describeRed, firstRed, redAt } from "./red-check.ts";
+import { type Inherited, inheritedRed, returnBlameless } from "./red-base.ts";
+import { describeRed, firstRed } from "./red-check.ts";
 import { gitOf } from "./team-git.ts";
 
 /** What an author hands in. */
@@ -64,6 +65,8 @@ interface Findings extends Pick<Task, "flags" | "builtOn" | "measuredOn"> {
   tree?: string;
   runs: Executed[];
   setback?: Setback;
+  /** Set where the setback is not the author's doing. */
+  inherited?: Inherited;
   /** The gates that `--force` is asked to pass. */
   forced?: Refusal;
 }
@@ -157,15 +160,17 @@ async function inspectBranch(team: Team, subject: Subject, force?: string): Prom
   };
 }
 
-/** The base is checked only before the last attempt is spent, as a red check is not cached and may take minutes. */
-async function redSetback(team: Team, admitted: Admitted, red: Executed, signal?: AbortSignal): Promise<Setback> {
-  const { task, teamCheck, subject } = admitted;
+/** A task whose own check is the team's has been asked to make it green, so the base is no excuse. */
+async function redFindings(
+  team: Team,
+  { task, teamCheck, subject }: Admitted,
+  red: Executed,
+  signal?: AbortSignal,
+): Promise<Pick<Findings, "setback" | "inherited">> {
   const reason = `A check is red: ${await describeRed(team, red)}`;
-  if (!subject || red.command !== teamCheck) return failure(reason);
-  const isLast = task.attempts + 1 >= MAX_ATTEMPTS;
-  const isBaseRed = isLast && await redAt(team, red.command, `refs/heads/${subject.base}`, signal);
-  const note = isBaseRed ? `The team's check is red on ${subject.base} too, so this task may not be the cause.\n` : "";
-  return failure(note + reason, { repair: "merge" });
+  if (!subject || red.command !== teamCheck) return { setback: failure(reason) };
+  const inherited = task.check === teamCheck ? undefined : await inheritedRed(team, subject.base, red, signal);
+  return { setback: failure(reason, { repair: "merge" }), inherited };
 }
 
 async function reproSetback(
@@ -204,7 +209,7 @@ async function examine(team: Team, who: Identity, admitted: Admitted, submission
     ...commit ? { commit, tree: found.tree } : { cwd: task.cwd ?? team.project },
   });
   const red = firstRed(runs);
-  if (red) return { ...found, runs, setback: await redSetback(team, admitted, red, signal) };
+  if (red) return { ...found, runs, ...await redFindings(team, admitted, red, signal) };
   return {
     ...found,
     runs,
@@ -220,12 +225,13 @@ function conclude(draft: Draft, admitted: Admitted, findings: Findings, { note, 
     const hint = `See how it stands with: teamwork task show ${task.ref}`;
     throw new Refusal("task-changed", `${task.ref} changed while its checks ran`, hint);
   }
-  const { commit, runs, setback, forced } = findings;
+  const { commit, runs, setback, inherited, forced } = findings;
   const evidence: Evidence[] = [
     ...runs,
     ...attested ? [{ kind: "attested" as const, by: draft.actor.name, ...attested }] : [],
   ];
   const selfcheck = judgement(draft, setback ? "fail" : "pass", { commit, note, evidence });
+  if (setback && inherited) return returnBlameless(draft, task, inherited, { ...setback, fields: { selfcheck } });
   if (setback) return sendBack(draft, task, { ...setback, fields: { ...setback.fields, selfcheck } });
   if (forced) refuseUnlessForced(draft, force, task.ref, forced);
   return passSelfcheck(draft, task, selfcheck, findings);
