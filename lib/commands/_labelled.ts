@@ -1,10 +1,21 @@
 import { clip } from "../engine/text.ts";
 import { block } from "./_core/lines.ts";
 
-/** The fields that have a value, indented, each behind its name. Unless `full`, long ones are clipped. */
-export function labelled(fields: Partial<Record<string, string | null>>, full: boolean): string[] {
+const FIELD_CHARACTERS = 200;
+
+/** Records with each long text in them clipped, at any depth, unless `full`. */
+export function clippedFields<T>(records: T[], full: boolean): T[] {
+  if (full) return records;
+  return JSON.parse(
+    JSON.stringify(records),
+    (_, value) => typeof value === "string" ? clip(value, FIELD_CHARACTERS) : value,
+  );
+}
+
+/** The fields that have a value, indented, each behind its name. */
+export function labelled(fields: Partial<Record<string, string | null>>): string[] {
   return Object.entries(fields).flatMap(([name, value]) => {
-    const [first, ...rest] = block(clip(value ?? "", full ? Infinity : 200), "");
+    const [first, ...rest] = block(value ?? "", "");
     return first === undefined ? [] : [`  ${name}: ${first}`, ...rest.map((line) => `    ${line}`)];
   });
 }

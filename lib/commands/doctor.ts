@@ -101,6 +101,8 @@ export default defineCommand({
     paint("dim", "Installed does not mean logged in. Tested means that our tests run the real program."),
     "",
     ...checks.map(({ name, ok, detail }) => [paintState(ok ? "ok" : "failed"), name, detail]),
+    !harnesses.some(({ installed }) => installed) &&
+    "No agent CLI is on PATH. Install one, such as claude or codex, and log in to it. teamwork demo needs none.",
   ],
   exitCode: ({ ok }) => ok ? EXIT.ok : EXIT.error,
 });

@@ -7,6 +7,7 @@ import type { Draft } from "../engine/state.ts";
 import { tryLock } from "../platform/lock.ts";
 import { spawnDetached } from "../platform/process.ts";
 import { selfCommand } from "../platform/self.ts";
+import { setCurrentTeam } from "../store/locate.ts";
 import type { Team } from "../store/team.ts";
 import { staff } from "../supervisor/goal/crew.ts";
 import { enrolEssentials, locateGoal, startGoal } from "../supervisor/goal/goal-team.ts";
@@ -42,6 +43,8 @@ async function runAlone(team: Team, input: RunInput, harnesses: HarnessChoice[],
   }
   const { base } = await team.write(team.identity(), (draft) => recordChoices(draft, input, harnesses));
   await assertStartable(team);
+  // Every ending names commands without --team.
+  setCurrentTeam(team);
   context.io.progress(`Team ${team.name}, landing on ${base}`);
   return await carryOut(team, input, context);
 }

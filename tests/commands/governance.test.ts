@@ -157,3 +157,18 @@ Deno.test("skill candidates are areas in which a role has delivered often", asyn
   assert.deepEqual((await box.json("skill candidates")).candidates, [{ role: "developer", area: "db", tasks: 3 }]);
   assert.equal((await box.json("skill candidates --min-tasks 1")).candidates.length, 2);
 });
+
+Deno.test("lists clip long fields in JSON as in text, unless --full", async () => {
+  using box = Sandbox.repository();
+  await box.ok("init --no-docs");
+  const long = "x".repeat(5000);
+  await box.ok(`decision add --title T --decision D --evidence ${long} --why ${long}`);
+  const opened = await box.ok(`dispute open --by tester --against developer --topic T --evidence ${long}`);
+  await box.ok(/Next: teamwork (.*)/.exec(opened)[1]);
+  await box.ok(`redline record --action A --why ${long}`);
+  for (const list of ["decision list --json", "dispute list --json", "redline list --json", "decision list"]) {
+    assert.match(await box.ok(list), /[ "]x{200}\.\.\. \(\+4800 chars: --full\)/, list);
+    assert.doesNotMatch(await box.ok(list), /x{201}/, list);
+    assert.ok((await box.ok(`${list} --full`)).includes(long), list);
+  }
+});

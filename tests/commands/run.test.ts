@@ -3,16 +3,7 @@ import { exists, readText } from "../../lib/platform/files.ts";
 import { listProcesses } from "../../lib/platform/process-table.ts";
 import { lastFencedBlock } from "../../lib/supervisor/goal/planner-brief.ts";
 import { eventually, Sandbox } from "../support/sandbox.ts";
-import { briefs, doing, makes, script } from "../support/scripted-goal.ts";
-
-/** A person at the terminal who gives these answers in turn. */
-function person(...answers) {
-  const seen = [];
-  return {
-    seen,
-    io: { ask: (lines) => (seen.push(lines.filter(Boolean).join("\n")), Promise.resolve(answers.shift())) },
-  };
-}
+import { briefs, doing, makes, person, script } from "../support/scripted-goal.ts";
 
 Deno.test("run goes from an empty folder to STOP through a bad plan, a seam and a failed attestation", async () => {
   using box = new Sandbox();

@@ -43,3 +43,12 @@ export function briefs(box, name) {
   const files = [...Deno.readDirSync(box.env.HOME)].filter((file) => file.name.startsWith(`${name}.`));
   return files.map((_, index) => Deno.readTextFileSync(`${box.env.HOME}/${name}.${index + 1}`));
 }
+
+/** A person at the terminal who gives these answers in turn. */
+export function person(...answers) {
+  const seen = [];
+  return {
+    seen,
+    io: { ask: (lines) => (seen.push(lines.filter(Boolean).join("\n")), Promise.resolve(answers.shift())) },
+  };
+}

@@ -27,6 +27,15 @@ export const RUN_FIELDS = {
 
 export type RunInput = Input<typeof RUN_FIELDS>;
 
+/** Words that read as a subcommand of `run`, with what was most likely meant. */
+const MISTAKEN_GOALS: [RegExp, string][] = [
+  [/^(status|list|logs?|watch)$/i, "See how it stands with: teamwork status"],
+  [/^(continue|resume|again|start|yes)$/i, "Continue the current goal with: teamwork run"],
+  [/^(stop|cancel|abort)$/i, "Stop the team with: teamwork shutdown"],
+  [/^help$/i, "See: teamwork run --help"],
+  [/^\S+\.(ya?ml|json)$/i, "Carry out a plan file with: teamwork plan apply FILE && teamwork run"],
+];
+
 /** Refuses what would otherwise fail only after a team was made or a model was paid. */
 export function refuseBadInput({ goal, planOnly, detach }: RunInput, { host }: Context): void {
   if (host.env.TEAMWORK_AGENT) {
@@ -37,6 +46,10 @@ export function refuseBadInput({ goal, planOnly, detach }: RunInput, { host }: C
     );
   }
   if (goal?.trim() === "") throw usageError("run", "GOAL is empty");
+  const [, meant] = MISTAKEN_GOALS.find(([pattern]) => pattern.test(goal?.trim() ?? "")) ?? [];
+  if (meant) {
+    throw new Refusal("not-a-goal", `"${goal}" is no goal; a goal says what to achieve`, meant, EXIT.usage);
+  }
   if (planOnly === undefined) return;
   if (detach) throw usageError("run", "--plan-only does no work, so there is nothing to --detach");
   const file = resolve(host.cwd, planOnly);

@@ -4,6 +4,7 @@ import { budgetStop } from "../../engine/run-record.ts";
 import { describeSpend } from "../../engine/run.ts";
 import type { Reason } from "../../engine/stop.ts";
 import { cut, plural } from "../../engine/text.ts";
+import { shellQuote } from "../../platform/shell.ts";
 import type { Team } from "../../store/team.ts";
 import type { Proposal } from "../../supervisor/goal/planner.ts";
 import type { Ending } from "../../supervisor/goal/pursue.ts";
@@ -50,7 +51,7 @@ export async function outcomeOf(team: Team, ending: Outcome["ending"], proposal?
 }
 
 /** The ending in one line, with the next step. */
-export function endingLine({ ending, team, base, budget, hasRemote }: Outcome): string {
+export function endingLine({ ending, team, base, budget, hasRemote }: Outcome, planFile = "FILE"): string {
   const again = "teamwork run";
   return {
     stop: `STOP: the goal is met, on ${base}.${hasRemote ? " Open a pull request with: teamwork publish" : ""}`,
@@ -62,12 +63,12 @@ export function endingLine({ ending, team, base, budget, hasRemote }: Outcome): 
     }. Raise it: ${again} --budget-usd, --budget-tokens or --max-runs`,
     interrupted: `Stopped. Work and sessions are kept; continue with: ${again}`,
     detached: `${team} works in the background. Follow it with: teamwork status --watch`,
-    planned: `The plan is saved. Edit it, then: teamwork plan apply FILE && ${again}`,
+    planned: `The plan is saved. Edit it, then: teamwork plan apply ${shellQuote(planFile)} && ${again}`,
   }[ending];
 }
 
 /** The final report: what landed, the evidence, what is missing, time and cost. */
-export function outcomeLines(outcome: Outcome): Lines {
+export function outcomeLines(outcome: Outcome, { planOnly }: { planOnly?: string }): Lines {
   const { ending, proposal, landed, criteria, missing, needs, runs, unpriced, spend, elapsedMs } = outcome;
   if (ending === "detached") return [endingLine(outcome)];
   const section = (title: string, lines: Lines): Lines =>
@@ -103,6 +104,6 @@ export function outcomeLines(outcome: Outcome): Lines {
       ]),
     ),
     `${ending === "planned" ? "" : `${time}, `}${plural(runs, "run")}, ${describeSpend(spend)}${caveat}`,
-    paint(ending === "stop" ? "green" : "bold", endingLine(outcome)),
+    paint(ending === "stop" ? "green" : "bold", endingLine(outcome, planOnly)),
   ];
 }

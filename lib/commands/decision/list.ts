@@ -1,9 +1,8 @@
 import { DECISION_KINDS, DECISIONS } from "../../engine/decision.ts";
-import { clip } from "../../engine/text.ts";
 import { defineCommand } from "../_core/command.ts";
 import { choice, flag, limit, optional } from "../_core/fields.ts";
 import { omittedNote } from "../_core/lines.ts";
-import { labelled } from "../_labelled.ts";
+import { clippedFields, labelled } from "../_labelled.ts";
 
 export default defineCommand({
   summary: "List decisions, newest first",
@@ -13,11 +12,11 @@ export default defineCommand({
     limit: limit(20),
     full: flag("Print every field whole"),
   },
-  async run({ kind, limit }, context) {
+  async run({ kind, limit, full }, context) {
     return (await context.team()).read((state) => {
       const newest = state.list(DECISIONS, { order: "newest", limit: kind ? 0 : limit });
       const matches = newest.filter((decision) => decision.kind === (kind ?? decision.kind));
-      const decisions = matches.slice(0, limit || undefined);
+      const decisions = clippedFields(matches.slice(0, limit || undefined), full);
       return { decisions, omitted: (kind ? matches.length : state.count(DECISIONS)) - decisions.length };
     });
   },
@@ -27,8 +26,8 @@ export default defineCommand({
       const { why, context, options, falsify, consequences, deciders, task, rev } = rest;
       const detail = full ? { why, context, options, falsify, consequences, deciders, task, rev } : {};
       return [
-        `${id} (${kind}, ${status}, by ${agent}) ${clip(title, full ? Infinity : 120)}`,
-        ...labelled({ decision: decision === title ? null : decision, evidence, ...detail }, full),
+        `${id} (${kind}, ${status}, by ${agent}) ${title}`,
+        ...labelled({ decision: decision === title ? null : decision, evidence, ...detail }),
       ];
     }),
     omittedNote(omitted),

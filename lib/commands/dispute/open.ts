@@ -21,6 +21,8 @@ export default defineCommand({
   },
   text: ({ dispute }) => [
     ...standing(dispute),
-    dispute.round === 0 && `It has no evidence yet: teamwork dispute round ${dispute.id} --message EVIDENCE`,
+    dispute.round === 0
+      ? `It has no evidence yet: teamwork dispute round ${dispute.id} --message EVIDENCE`
+      : `Next: teamwork dispute round ${dispute.id} --by ${dispute.against} --message ANSWER`,
   ],
 });

@@ -18,5 +18,5 @@ export default defineCommand({
       dispute: seated(draft, sign(draft, findDispute(draft, id), decision)),
     }));
   },
-  text: ({ dispute }) => [...standing(dispute), ...labelled({ "signed ruling": dispute.ruling }, true)],
+  text: ({ dispute }) => [...standing(dispute), ...labelled({ "signed ruling": dispute.ruling })],
 });

@@ -65,8 +65,10 @@ export function findDebater(flow: Flow, name: string): Flow["debaters"][number] 
 
 /** Adds a debater with its two tasks. The first debater also writes the synthesis, so that no further agent is needed. */
 export function addDebater(draft: Draft, flow: Flow, name: string, role: string): void {
-  const again = "Start over with: teamwork flow init NAME --mode debate --force";
-  if (findDebater(flow, name)) throw new Refusal("duplicate-debater", `debater '${name}' already exists`, again);
+  const again = `Start over with: teamwork flow init ${flow.name} --mode debate --force`;
+  if (findDebater(flow, name)) {
+    throw new Refusal("duplicate-debater", `debater '${name}' already exists`, "Choose another name.");
+  }
   if (roundsOf(draft, flow).length > 0) throw new Refusal("debate-started", "the debate has already started", again);
   if (flow.debaters.length >= MOST_DEBATERS) {
     throw new Refusal("too-many", `a debate has at most ${MOST_DEBATERS} debaters`, "Hold a second debate.");

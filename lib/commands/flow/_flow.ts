@@ -46,12 +46,19 @@ export function progressOf(state: State): { finished: number; total: number } {
   return { finished: state.count(TASKS, { status: "done" }), total: state.count(TASKS) };
 }
 
+const HOW_TO_GO_ON: Record<FlowMode, (name: string) => string> = {
+  linear: (name) => `Its stages are fixed; see whose turn it is with: teamwork flow next ${name}`,
+  dag: (name) => `See what can start with: teamwork flow ready ${name}`,
+  debate: (name) => `Move it on with: teamwork flow round ${name} ACTION`,
+};
+
 function requireFlow(state: State, modes: readonly FlowMode[]): Flow {
   const flow = state.get(FLOW, FLOW_ID);
   if (!flow) throw new Refusal("not-a-flow", `team ${teamRecord(state).name} is not a flow`, "See: teamwork flow list");
   if (modes.includes(flow.mode)) return flow;
   const message = `this command is for ${modes.join(" and ")} flows, and '${flow.name}' is in mode ${flow.mode}`;
-  throw new Refusal("wrong-mode", message, "See the commands of each mode with: teamwork flow --help", EXIT.error);
+  const hint = `${HOW_TO_GO_ON[flow.mode](flow.name)}. All commands: teamwork flow --help`;
+  throw new Refusal("wrong-mode", message, hint, EXIT.error);
 }
 
 async function openFlow({ host, selection }: Context, name: string): Promise<Team> {

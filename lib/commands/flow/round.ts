@@ -116,6 +116,10 @@ export default defineCommand({
         ...(synthesis
           ? ["Synthesis:", ...block(synthesis)]
           : ["Now weigh these: agreements, disputes, a recommendation."]),
+        rounds[1]?.status !== "done" &&
+        `The debate stays open until every cross-review is in: teamwork flow round ${project} ${
+          rounds[1] ? 'collect AGENT "TEXT"' : "cross-review"
+        }`,
       ];
     }
     if (action === "collect") {
@@ -126,6 +130,8 @@ export default defineCommand({
     return [
       `${action === "start" ? "🗣️ " : "🔁"} Debate Round ${round} (${type}) started`,
       ...prompts.flatMap(({ agent, prompt }) => ["", `Agent: ${agent}`, ...block(prompt)]),
+      "",
+      `Record each answer with: teamwork flow round ${project} collect AGENT "TEXT"`,
     ];
   },
 });

@@ -1,4 +1,6 @@
+import { Refusal } from "../../engine/refusal.ts";
 import { type Kind, kind, type State } from "../../engine/state.ts";
+import { sample } from "../../engine/text.ts";
 import { findProject, startFolder, teamNames } from "../../store/locate.ts";
 import { Team } from "../../store/team.ts";
 import { openRecovered } from "../../workflow/open-team.ts";
@@ -24,8 +26,17 @@ export function workplaceOf(state: State): Workplace | undefined {
 }
 
 /** Opens the team that a command names, whichever face called it. */
-export function openNamed({ host, selection }: Context, team: string): Promise<Team> {
-  return openRecovered(host, { ...selection, team });
+export async function openNamed(context: Context, team: string): Promise<Team> {
+  try {
+    return await openRecovered(context.host, { ...context.selection, team });
+  } catch (error) {
+    if (!(error instanceof Refusal) || !["no-team", "unknown-team"].includes(error.code)) throw error;
+    const names = projectTeams(context).map(({ name }) => name);
+    const hint = `${
+      names.length > 0 ? `The teams are: ${sample(names)}. ` : ""
+    }Start one with: teamwork teams create NAME`;
+    throw new Refusal(error.code, `there is no team "${team}"`, hint);
+  }
 }
 
 /** Every team of the project. */

@@ -7,15 +7,16 @@ import { MODES } from "../../engine/mode.ts";
 import { policyOf } from "../../engine/policy.ts";
 import { EXIT, Refusal } from "../../engine/refusal.ts";
 import { AGENTS, enrol, findAgent, validAgentName } from "../../engine/roster.ts";
-import type { Draft } from "../../engine/state.ts";
+import type { Draft, State } from "../../engine/state.ts";
 import { addTask } from "../../engine/task-add.ts";
 import { type Task, TASKS } from "../../engine/task.ts";
-import { collapse, cut } from "../../engine/text.ts";
+import { collapse, cut, sample } from "../../engine/text.ts";
 import { createBranch } from "../../git/branches.ts";
 import { requireBranch } from "../../git/repository.ts";
 import { harnessesOnPath } from "../../harness/catalog.ts";
 import { requireDevice } from "../../harness/devices/registry.ts";
 import type { Team } from "../../store/team.ts";
+import { supervisorProcess } from "../../supervisor/supervisor-file.ts";
 import { userSettings } from "../../supervisor/user-settings.ts";
 import { requireFolder } from "../../workflow/set-up.ts";
 import { gitOf } from "../../workflow/team-git.ts";
@@ -78,12 +79,26 @@ async function placeFor(team: Team, { worktree, cwd, mode }: Request, name: stri
   return { checkout: mode === "plan" ? "none" : "shared", cwd: folder, branch: null, base: null };
 }
 
+/** The new name must be free, and each of `after` must be a teammate or a task. */
+function refuseBadNames(state: State, name: string, after: readonly string[] = []): void {
+  if (findAgent(state, name)) {
+    throw new Refusal("name-taken", `this team has a teammate named ${name} already`, "Choose another --name.");
+  }
+  const unknown = after.find((typed) =>
+    !/[:@]|^T-\d+$/i.test(typed) && !findAgent(state, typed) && !state.count(TASKS, { key: typed })
+  );
+  if (unknown === undefined) return;
+  const names = state.list(AGENTS).map((agent) => agent.name);
+  const hint = `${
+    names.length > 0 ? `The team has ${sample(names)}. ` : ""
+  }Add a teammate before those that wait for it.`;
+  throw new Refusal("unknown-dependency", `--after names "${unknown}", who is not in this team`, hint);
+}
+
 function addTeammate(draft: Draft, name: string, harness: HarnessChoice, place: Place, request: Request): Task {
   const { brief, after = [], check, owns } = request;
   refuseLaunched(draft.actor, "add a teammate");
-  if (findAgent(draft, name)) {
-    throw new Refusal("name-taken", `this team has a ${name} already`, "Choose another --name.");
-  }
+  refuseBadNames(draft, name, after);
   const deps = after.map((typed) => findAgent(draft, typed)?.name ?? typed);
   const { role } = enrol(draft, name, { role: "teammate", harness, prompt: briefContract(harness.mode) });
   const title = cut(collapse(brief.trim().split("\n")[0]), TITLE_CHARACTERS);
@@ -117,6 +132,7 @@ export default defineCommand({
     userSettings(env, harness);
     const name = validAgentName(request.name ?? await team.read((state) => freeId(state, AGENTS, harness.harness)));
     const installed = harnessesOnPath(env).map((found) => found.name);
+    await team.read((state) => refuseBadNames(state, name, request.after));
     const place = await placeFor(team, request, name);
     const task = await team.write(team.identity(), (draft) => {
       guardRoster(draft, harness.harness, request.brief, installed);
@@ -125,9 +141,11 @@ export default defineCommand({
       if (place.branch) await gitOf(team).attempt(["branch", "-D", place.branch]);
       throw error;
     });
-    return { team: team.name, name, ...harness, task: task.ref, branch: task.branch, cwd: task.cwd };
+    const isRunning = !!supervisorProcess(team);
+    return { team: team.name, name, ...harness, task: task.ref, branch: task.branch, cwd: task.cwd, isRunning };
   },
-  text: ({ team, name, harness, mode, branch }) => [
+  text: ({ team, name, harness, mode, branch, isRunning }) => [
     `Added ${name} to ${team}: ${harness} in mode ${mode}${branch ? `, on the branch ${branch}` : ""}.`,
+    isRunning ? "It starts as soon as it is ready." : `Launch the team with: teamwork teams start ${team} --watch`,
   ],
 });

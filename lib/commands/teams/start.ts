@@ -1,3 +1,5 @@
+import { Refusal } from "../../engine/refusal.ts";
+import { AGENTS } from "../../engine/roster.ts";
 import { defineCommand } from "../_core/command.ts";
 import { START_FIELDS, startedExitCode, startTeam } from "../_shared/start-team.ts";
 import { openNamed, TEAM_FIELD } from "./_team.ts";
@@ -12,6 +14,10 @@ export default defineCommand({
   input: { team: TEAM_FIELD, ...START_FIELDS },
   async run({ team: name, ...options }, context) {
     const team = await openNamed(context, name);
+    if (await team.read((state) => state.count(AGENTS) === 0)) {
+      const hint = `Add one with: teamwork teams add ${team.name} HARNESS "TASK" --name NAME`;
+      throw new Refusal("no-teammate", `${team.name} has no teammate`, hint);
+    }
     await prepareWorktrees(team);
     return { ...await startTeam(team, options, context.io), teammates: await teammatesOf(team) };
   },
@@ -20,6 +26,8 @@ export default defineCommand({
       ...teammateRows(teammates),
       ...status.needs.filter(({ kind }) => kind !== "blocked").map((need) => `${need.subject}: ${need.message}`),
       settled.allDone ? "Every teammate has finished." : `Work is left. Go on with: teamwork teams resume ${team} NAME`,
+      teammates.some(({ state, branch }) => state === "completed" && branch) &&
+      `Land a branch with: teamwork review NAME NAME --team ${status.team} --by user --result pass --evidence TEXT`,
     ],
   exitCode: (started) => startedExitCode(started),
 });
