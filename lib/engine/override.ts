@@ -1,6 +1,6 @@
 import { refuseLaunched } from "./actor.ts";
 import { EXIT, Refusal } from "./refusal.ts";
-import { type Draft, type Kind, kind, patch, put } from "./state.ts";
+import { type Draft, type Kind, kind, patch, put, type State } from "./state.ts";
 
 /** A gate that someone passed with `--force`. The team cannot stop until another party accepts it. */
 export interface Override {
@@ -42,6 +42,11 @@ export function refuseUnlessForced(draft: Draft, force: string | undefined, targ
       acceptedBy: null,
     }),
   );
+}
+
+/** Whether a gate of this task, record or file has been forced. */
+export function wasForced(state: State, target: string): boolean {
+  return state.events({ target, actionPrefix: "force", limit: 1 }).length > 0;
 }
 
 /** Whether the actor may accept an override: `user` may, and so may any role but the one that forced. */

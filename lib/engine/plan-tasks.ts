@@ -4,7 +4,7 @@ import { attempt, type PlanOptions, type PlanTask, type Problem } from "./plan.t
 import { Refusal } from "./refusal.ts";
 import { laneOf } from "./roster.ts";
 import { type Draft, put, type State } from "./state.ts";
-import { validKey } from "./task-add.ts";
+import { refuseUnreviewed, validKey } from "./task-add.ts";
 import { inDependencyOrder } from "./task-graph.ts";
 import { onlyTask, tasksNamed } from "./task-handle.ts";
 import { type Dependency, type Task, TASKS } from "./task.ts";
@@ -29,21 +29,22 @@ export interface TaskChanges {
   unchanged: string[];
 }
 
-function stepsByKey(state: State, entries: readonly PlanTask[], problems: Problem[]): Map<string, Step> {
+function stepsByKey(draft: Draft, entries: readonly PlanTask[], problems: Problem[]): Map<string, Step> {
   const steps = new Map<string, Step>();
   const lanes = new Map<string, string | undefined>();
-  const hasTasks = state.count(TASKS) > 0;
+  const hasTasks = draft.count(TASKS) > 0;
   entries.forEach((entry, index) => {
     const note = (field: string, message: string): number => problems.push({ path: ["tasks", index, field], message });
     if (entry.role !== "" && !lanes.has(entry.role)) {
-      lanes.set(entry.role, attempt(problems, ["tasks", index, "role"], () => laneOf(state, entry.role)));
+      lanes.set(entry.role, attempt(problems, ["tasks", index, "role"], () => laneOf(draft, entry.role)));
     }
     const role = lanes.get(entry.role);
-    if (entry.checkout === "worktree" && !teamRecord(state).git) note("checkout", "a worktree needs a git repository");
+    if (entry.checkout === "worktree" && !teamRecord(draft).git) note("checkout", "a worktree needs a git repository");
     if (entry.key === "") return;
     attempt(problems, ["tasks", index, "key"], () => validKey(entry.key));
     if (steps.has(entry.key)) return note("key", `the key "${entry.key}" is used twice`);
-    const [existing] = hasTasks ? state.list(TASKS, { key: entry.key }) : [];
+    const [existing] = hasTasks ? draft.list(TASKS, { key: entry.key }) : [];
+    if (!existing) attempt(problems, ["tasks", index, "review"], () => refuseUnreviewed(draft, entry));
     if (existing && role && existing.role !== role) {
       note("role", `"${entry.key}" is ${existing.ref}, and cannot move to ${role}. Add a task under a new key.`);
     }

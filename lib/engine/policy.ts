@@ -1,6 +1,7 @@
 import { refuseLaunched } from "./actor.ts";
 import { Refusal } from "./refusal.ts";
 import { defined, type Draft, type Kind, kind, put, type State } from "./state.ts";
+import { OPEN, TASKS } from "./task.ts";
 
 /** The team's gates. They live in the ledger, where no branch can change them. */
 export interface Policy {
@@ -48,7 +49,7 @@ export function policyOf(state: State): Policy {
   return state.get(POLICY, "policy") ?? DEFAULTS;
 }
 
-/** Changes the policy. Only the user and the CEO may, and never as a launched agent. */
+/** Changes the policy. The user may, and so may a CEO that was not launched and is the author of no open task. */
 export function setPolicy(draft: Draft, fields: Partial<Policy>): Policy {
   refuseLaunched(draft.actor, "change the policy");
   if (!["user", "system", "ceo"].includes(draft.actor.role)) {
@@ -56,6 +57,16 @@ export function setPolicy(draft: Draft, fields: Partial<Policy>): Policy {
   }
   const policy = { ...policyOf(draft), ...defined(fields) };
   if (JSON.stringify(policy) === JSON.stringify(policyOf(draft))) return policy;
+  if (
+    draft.actor.role === "ceo" &&
+    draft.list(TASKS, { role: "ceo", status: OPEN }).some(({ authors }) => authors.length > 0)
+  ) {
+    throw new Refusal(
+      "not-allowed",
+      `${draft.actor.name} cannot change the gates of its own open work`,
+      "Ask the user.",
+    );
+  }
   const detail = JSON.stringify(defined(fields));
   draft.record({ action: "policy.set", target: "policy", detail }, put(POLICY, "policy", policy));
   return policy;

@@ -1,14 +1,13 @@
 import { CRITERIA } from "./criteria.ts";
 import { DISPUTES, UNRESOLVED } from "./dispute.ts";
+import { launchableAgents, lostPrerequisites, nextStep } from "./next-step.ts";
 import { OVERRIDES } from "./override.ts";
 import { RED_LINES } from "./red-line.ts";
-import { AGENTS, ROLES } from "./roster.ts";
 import { coverage, criterionStanding, testStanding } from "./standing.ts";
 import type { Filter, Kind, State } from "./state.ts";
 import { OPEN, type Task, TASKS } from "./task.ts";
-import { teamRecord } from "./team.ts";
 import { TEST_RECORDS } from "./test-records.ts";
-import { cut } from "./text.ts";
+import { cut, sample } from "./text.ts";
 
 /** Why the team may not stop yet, and the command that clears it. */
 export interface Reason {
@@ -64,13 +63,10 @@ function tests(state: State, base: string): Group[] {
   return [{ code: "test", reasons: unproven }, { code: "missing-layer", reasons: gaps }];
 }
 
-function nextStep({ ref, role, id, status, review, verdict }: Task, isSupervised: boolean): string {
-  if (status === "blocked") return `teamwork task set ${role} ${id} --status todo`;
-  if (isSupervised) return "teamwork start";
-  if (status === "todo") return `teamwork task next ${role}`;
-  if (status !== "review") return `teamwork selfcheck ${role} ${id} --note "what you read" --test "what you ran"`;
-  if (!review || verdict?.result === "pass") return `teamwork pr merge --pr ${ref}`;
-  return `teamwork review ${role} ${id} --by REVIEWER --result pass --evidence "what shows it"`;
+function describeOpen(state: State, task: Task): string {
+  const lost = lostPrerequisites(state, task);
+  const waits = lost.length > 0 ? `, and waits for ${sample(lost)}, which will never be done` : "";
+  return `${task.ref} is ${task.status}${waits}: ${cut(task.title, TITLE_LENGTH)}`;
 }
 
 function openRecords(state: State, limit: number): Group[] {
@@ -79,11 +75,11 @@ function openRecords(state: State, limit: number): Group[] {
     total: state.count(kind, filter),
     reasons: state.list(kind, { ...filter, limit }).map(explain).map(([message, command]) => ({ message, command })),
   });
-  const isSupervised = [teamRecord(state), ...state.list(ROLES), ...state.list(AGENTS)].some(({ harness }) => harness);
+  const crew = launchableAgents(state);
   return [
     group("open-task", TASKS, { status: OPEN, order: "priority" }, (task) => [
-      `${task.ref} is ${task.status}: ${cut(task.title, TITLE_LENGTH)}`,
-      nextStep(task, isSupervised),
+      describeOpen(state, task),
+      nextStep(state, crew, task),
     ]),
     group("dispute", DISPUTES, { status: UNRESOLVED }, ({ id, status, title }) => [
       `dispute ${id} is ${status}: ${cut(title, TITLE_LENGTH)}`,

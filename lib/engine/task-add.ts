@@ -1,3 +1,4 @@
+import { refuseLaunched } from "./actor.ts";
 import { resolveDependencies } from "./dependencies.ts";
 import { EXIT, Refusal } from "./refusal.ts";
 import { laneOf } from "./roster.ts";
@@ -21,9 +22,15 @@ export function validKey(key: string): string {
   throw new Refusal("bad-key", `"${key}" cannot be a task's key`, hint, EXIT.usage);
 }
 
+/** Refuses a launched agent a new task that needs no verdict, under which it could land anything. */
+export function refuseUnreviewed({ actor }: Draft, { review }: { review?: boolean }): void {
+  if (review === false) refuseLaunched(actor, "add a task that needs no review");
+}
+
 /** Adds a task to its role's queue. It gets a branch of its own and lands, unless told otherwise or there is no git. */
 export function addTask(draft: Draft, input: NewTask): Task {
   const role = laneOf(draft, input.role);
+  refuseUnreviewed(draft, input);
   const [owner] = input.key ? draft.list(TASKS, { key: validKey(input.key) }) : [];
   if (owner) {
     throw new Refusal("duplicate-key", `the key "${input.key}" belongs to ${owner.ref}`, "Choose another key.");

@@ -1,6 +1,6 @@
 import { type Policy, policyOf } from "./policy.ts";
 import type { State } from "./state.ts";
-import { mustLand, type Task } from "./task.ts";
+import { isSelfchecked, mustLand, type Task } from "./task.ts";
 
 /** The commands that are given, each once. */
 export function distinctCommands(commands: readonly (string | null)[]): string[] {
@@ -22,4 +22,12 @@ export function teamCheckOf(state: State, task: Task): string | null {
 /** The commands of a task's self-check, its own first. */
 export function checksOf(state: State, task: Task): string[] {
   return distinctCommands([task.check, teamCheckOf(state, task)]);
+}
+
+/** The task's checks that its self-check did not run, because they were set after it. */
+export function unrunChecks(state: State, task: Task): string[] {
+  const evidence = isSelfchecked(task) ? task.selfcheck!.evidence : [];
+  return checksOf(state, task).filter((command) =>
+    !evidence.some((one) => one.kind === "executed" && one.command === command)
+  );
 }

@@ -5,7 +5,7 @@ import { refuseUnlessForced } from "./override.ts";
 import { PULL_REQUESTS } from "./pull-request.ts";
 import { EXIT, Refusal } from "./refusal.ts";
 import { type Draft, patch, remove, type State } from "./state.ts";
-import { checksOf } from "./task-checks.ts";
+import { checksOf, unrunChecks } from "./task-checks.ts";
 import { heldBy, holderFor } from "./task-claim.ts";
 import {
   changeTask,
@@ -46,7 +46,7 @@ function closedGates(state: State, task: Task, status: Status, hasEvidence: bool
   if (status === "done" && !hasEvidence) {
     close("no-evidence", `${ref} cannot be done without evidence`, 'Add: --evidence "what shows it"');
   }
-  if (needsSelfcheck && !isSelfchecked(task)) {
+  if (needsSelfcheck && (!isSelfchecked(task) || (!mustLand(task) && unrunChecks(state, task).length > 0))) {
     close("no-selfcheck", `${ref} has not passed its self-check`, `Run: teamwork selfcheck ${role} ${id} --note NOTE`);
   }
   if (status === "done" && task.review && task.verdict?.result !== "pass") {
@@ -66,6 +66,19 @@ export function statusFields(task: Task, status: Status): Partial<Task> {
   const voided = keepsPasses ? {} : { selfcheck: null, verdict: null, reviewClaim: null, skipped: false };
   const fresh = task.mergeCommit ? { mergeCommit: null, branch: null, worktree: null, pr: null, builtOn: [] } : {};
   return { status, ...unblocked, ...voided, ...fresh };
+}
+
+/** What a task loses when its paths change: the self-check held its work to the old ones, and no landing does. */
+function outgrownPasses(task: Task, { owns, status = task.status }: TaskEdit): Partial<Task> {
+  if (!owns?.length || owns.join() === task.owns.join() || !isSelfchecked(task) || !OPEN.includes(task.status)) {
+    return {};
+  }
+  return {
+    selfcheck: null,
+    verdict: null,
+    reviewClaim: null,
+    ...task.status === "review" && status === "review" && { status: "doing" },
+  };
 }
 
 function guardEdit({ actor }: Draft, task: Task, edit: TaskEdit, moves: boolean): void {
@@ -97,22 +110,23 @@ function holderFields(draft: Draft, task: Task, edit: TaskEdit): Partial<Task> {
 export function editTask(draft: Draft, task: Task, edit: TaskEdit): Task {
   const moves = edit.status !== undefined && edit.status !== task.status;
   guardEdit(draft, task, edit, moves);
-  const moved = moves ? statusFields(task, edit.status!) : {};
+  const moved = { ...moves && statusFields(task, edit.status!), ...outgrownPasses(task, edit) };
   const text = edit.evidence?.trim();
   const evidence = text ? [...task.evidence, { kind: "attested" as const, by: draft.actor.name, text }] : undefined;
   const hasEvidence = (evidence ?? task.evidence).length > 0;
-  for (const gate of moves ? closedGates(draft, { ...task, ...moved }, edit.status!, hasEvidence) : []) {
+  const check = edit.check === undefined ? task.check : edit.check.trim() || null;
+  for (const gate of moves ? closedGates(draft, { ...task, ...moved, check }, edit.status!, hasEvidence) : []) {
     refuseUnlessForced(draft, edit.force, task.ref, gate);
   }
   const title = edit.title === undefined ? undefined : requireLine(edit.title, "the title");
-  const detail = `${edit.status ?? task.status} [${edit.priority ?? task.priority}] ${title ?? task.title}`;
+  const detail = `${moved.status ?? task.status} [${edit.priority ?? task.priority}] ${title ?? task.title}`;
   const edited = changeTask(draft, task, { action: "task.status", detail }, {
     title,
     body: edit.body,
     priority: edit.priority,
     deps: edit.deps && resolveDependencies(draft, edit.deps, task.role),
     evidence,
-    check: edit.check === undefined ? undefined : edit.check.trim() || null,
+    check: edit.check === undefined ? undefined : check,
     owns: edit.owns,
     ...moved,
     ...holderFields(draft, task, edit),

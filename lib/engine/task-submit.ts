@@ -1,14 +1,16 @@
 import { archiveTask } from "./archive.ts";
 import { formatDependency, unmetDependencies } from "./dependencies.ts";
 import { artifactSuffix, type Evidence } from "./evidence.ts";
-import { refuseUnlessForced } from "./override.ts";
+import { refuseUnlessForced, wasForced } from "./override.ts";
 import { policyOf } from "./policy.ts";
 import { NEW_PULL_REQUEST, PULL_REQUESTS, type PullRequest } from "./pull-request.ts";
 import { EXIT, Refusal } from "./refusal.ts";
 import { laneOf } from "./roster.ts";
 import { defined, type Draft, put, type State } from "./state.ts";
+import { unrunChecks } from "./task-checks.ts";
 import { claimTask, heldBy, holderFor } from "./task-claim.ts";
-import { awaitsLanding, changeTask, type Judgement, mustLand, OPEN, type Task, TASKS } from "./task.ts";
+import { sendBack } from "./task-return.ts";
+import { awaitsLanding, changeTask, isSelfchecked, type Judgement, mustLand, OPEN, type Task, TASKS } from "./task.ts";
 import { cut, sample } from "./text.ts";
 
 /** The task with this ref, which may have been removed while git or a check ran. */
@@ -77,6 +79,12 @@ export function judgement(
 /** Closes an approved task that has nothing to land. Any other is returned as it is. */
 export function finishIfNothingLands(draft: Draft, task: Task): Task {
   if (!awaitsLanding(task) || mustLand(task)) return task;
+  // No landing will run the checks again, so the self-check must have run those that hold now.
+  const unrun = unrunChecks(draft, task);
+  if (unrun.length > 0 && (isSelfchecked(task) || !wasForced(draft, task.ref))) {
+    const reason = `It has not passed a check that was set since: ${sample(unrun)}. Self-check it again.`;
+    return sendBack(draft, task, { action: "task.recheck", reason, costsAttempt: false });
+  }
   const archived = task.verdict ? [archiveTask(draft, task, "pending")] : [];
   return changeTask(draft, task, { action: "task.done", detail: task.title }, { status: "done" }, ...archived);
 }

@@ -2,6 +2,7 @@ import { artifactSuffix, type Attested, type Evidence } from "./evidence.ts";
 import { refuseUnlessForced } from "./override.ts";
 import { EXIT, Refusal } from "./refusal.ts";
 import { reviewerRefusal } from "./review-claim.ts";
+import { reviewsOfSubmission } from "./reviewers.ts";
 import { RUNS } from "./run.ts";
 import type { Draft } from "./state.ts";
 import { sendBack, type Setback } from "./task-return.ts";
@@ -48,7 +49,7 @@ function sawSubmission(draft: Draft, task: Task, { commit }: Verdict): boolean {
     return false;
   }
   const [run] = draft.actor.launched ? draft.list(RUNS, { agent: draft.actor.name, order: "newest", limit: 1 }) : [];
-  return !run || (run.job === "review" && run.task === task.ref && run.started >= (task.selfcheck?.at ?? ""));
+  return !run || reviewsOfSubmission(draft, task).some(({ id }) => id === run.id);
 }
 
 function admit(draft: Draft, task: Task, verdict: Verdict): void {

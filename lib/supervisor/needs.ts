@@ -1,10 +1,10 @@
 import { openQuestions } from "../engine/message.ts";
+import { launchableAgents, nextStep } from "../engine/next-step.ts";
 import { OVERRIDES } from "../engine/override.ts";
 import { PULL_REQUESTS } from "../engine/pull-request.ts";
 import { possibleReviewers, reviewersGaveUp } from "../engine/reviewers.ts";
 import type { Agent } from "../engine/roster.ts";
 import { budgetStop } from "../engine/run-record.ts";
-import { harnessOf } from "../engine/staffing.ts";
 import type { State } from "../engine/state.ts";
 import { awaitsLanding, OPEN, type Task, TASKS } from "../engine/task.ts";
 
@@ -33,9 +33,24 @@ function inReview(state: State, crew: readonly Agent[], task: Task): Need[] {
   return [{ kind: "review", subject, message, command }];
 }
 
+/** The open tasks that wait for a dropped one. */
+function stranded(state: State, crew: readonly Agent[]): Need[] {
+  const dropped = state.list(TASKS, { status: "dropped", order: "newest", limit: LOOKED_AT });
+  return dropped.flatMap(({ ref }) =>
+    state.dependants(ref).slice(0, LOOKED_AT).map((dependant) => state.get(TASKS, dependant)!)
+      .filter(({ status }) => OPEN.includes(status))
+      .map((task): Need => ({
+        kind: "blocked",
+        subject: task.ref,
+        message: `it waits for ${ref}, which was dropped`,
+        command: nextStep(state, crew, task),
+      }))
+  );
+}
+
 /** What waits for a person, most urgent first. */
 export function needsOf(state: State, agents: readonly Agent[]): Need[] {
-  const crew = agents.filter((agent) => !agent.stopped && harnessOf(state, agent));
+  const crew = launchableAgents(state, agents);
   const tasks = (status: string): Task[] => state.list(TASKS, { status, order: "priority", limit: LOOKED_AT });
   const budget = state.count(TASKS, { status: OPEN }) > 0 && budgetStop(state);
   const raise = "teamwork start --budget-usd N --budget-tokens N --max-runs N";
@@ -50,6 +65,7 @@ export function needsOf(state: State, agents: readonly Agent[]): Need[] {
       message: feedback ?? title,
       command: `teamwork task set ${role} ${id} --status todo`,
     })),
+    ...stranded(state, crew),
     ...tasks("review").flatMap((task) => inReview(state, crew, task)),
     ...state.list(OVERRIDES, { status: "unaccepted", limit: LOOKED_AT }).map(({ id, agent, gate, reason }): Need => ({
       kind: "override",

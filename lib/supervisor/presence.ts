@@ -4,6 +4,7 @@ import { spawnDetached } from "../platform/process.ts";
 import { selfCommand } from "../platform/self.ts";
 import { readHead } from "../store/ledger-file.ts";
 import type { Team } from "../store/team.ts";
+import { endLeftovers } from "./leftovers.ts";
 import { endOrphanedRuns } from "./recovery.ts";
 import { announceSupervisor, supervisorProcess } from "./supervisor-file.ts";
 
@@ -20,6 +21,7 @@ export function asSupervisor<T>(team: Team, action: () => Promise<T>, signal?: A
     if (signal?.aborted) return undefined;
     using _presence = announceSupervisor(team);
     await endOrphanedRuns(team);
+    await endLeftovers(team);
     return await action();
   }, Infinity);
   return Promise.race([turn, gaveUp.promise]);

@@ -13,6 +13,7 @@ import { landQueue } from "../workflow/land.ts";
 import { ActiveJob } from "./active-job.ts";
 import { Admission } from "./admission.ts";
 import { Cooldowns } from "./cooldowns.ts";
+import { noteMark, withMark } from "./leftovers.ts";
 import { askedAt, asSupervisor, HALT } from "./presence.ts";
 import { type Assignment, schedule } from "./schedule.ts";
 import { Alarm } from "./wake.ts";
@@ -105,7 +106,7 @@ class Supervisor {
     const isHalted = draft.events({ target: HALT, after: this.#startedAt, limit: 1 }).length > 0;
     const isOverBudget = spentBudget(draft, live) !== undefined;
     const promised = jobs.filter((job) => job.awaitsSlot).map((job) => job.provider);
-    const admission = new Admission(this.#team, this.#cooldowns, promised);
+    const admission = new Admission(this.#team, this.#cooldowns, promised, draft, jobs);
     const isEnding = isHalted || this.#failure || this.#options.signal?.aborted;
     const approved = draft.list(TASKS, { status: "review" }).filter(awaitsLanding);
     return {
@@ -204,10 +205,14 @@ export async function supervise(team: Team, options: SuperviseOptions = {}): Pro
   alarm.watch(team.paths.folder, basename(team.paths.ledger));
   alarm.watch(slotsFolder(team));
   options.signal?.addEventListener("abort", () => alarm.ring(), { once: true });
-  const supervisor = new Supervisor(team, options, alarm);
+  const mark = crypto.randomUUID();
+  const supervisor = new Supervisor(withMark(team, mark), options, alarm);
   await team.read((state) => supervisor.recall(state));
   while (true) {
-    const turn = await asSupervisor(team, () => supervisor.run(), options.signal);
+    const turn = await asSupervisor(team, async () => {
+      using _mark = noteMark(team, mark);
+      return await supervisor.run();
+    }, options.signal);
     if (!turn) return { allDone: false, interrupted: true, budget: null };
     const { head, ...settled } = turn;
     // Whoever wrote while we were leaving may have seen us still there, and started no other supervisor.
