@@ -19,13 +19,18 @@ export interface Override {
 
 export const OVERRIDES: Kind<Override> = kind<Override>("override", { acceptedBy: null });
 
-/** Throws the refusal, unless `force` gives a reason: then it records the override and lets the rule go on. */
-export function refuseUnlessForced(draft: Draft, force: string | undefined, target: string, refusal: Refusal): void {
-  if (!force) throw refusal;
-  refuseLaunched(draft.actor, "use --force");
+/** Refuses a `--force` that could pass no gate: a launched agent's, or one without a reason. */
+export function refuseBadForce({ actor }: Draft, force: string): void {
+  refuseLaunched(actor, "use --force");
   if (force.trim() === "") {
     throw new Refusal("empty-reason", "--force needs a reason", 'Write it as: --force "why"', EXIT.usage);
   }
+}
+
+/** Throws the refusal, unless `force` gives a reason: then it records the override and lets the rule go on. */
+export function refuseUnlessForced(draft: Draft, force: string | undefined, target: string, refusal: Refusal): void {
+  if (!force) throw refusal;
+  refuseBadForce(draft, force);
   const id = draft.nextId(OVERRIDES, "F");
   const { name: agent, role } = draft.actor;
   draft.record(

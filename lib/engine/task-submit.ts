@@ -1,7 +1,7 @@
 import { archiveTask } from "./archive.ts";
 import { formatDependency, unmetDependencies } from "./dependencies.ts";
 import { artifactSuffix, type Evidence } from "./evidence.ts";
-import { refuseUnlessForced, wasForced } from "./override.ts";
+import { refuseBadForce, refuseUnlessForced, wasForced } from "./override.ts";
 import { policyOf } from "./policy.ts";
 import { NEW_PULL_REQUEST, PULL_REQUESTS, type PullRequest } from "./pull-request.ts";
 import { EXIT, Refusal } from "./refusal.ts";
@@ -61,6 +61,8 @@ export function joinTask(draft: Draft, task: Task): Task {
 
 /** Lets the actor self-check the task, or refuses. */
 export function admitSelfcheck(draft: Draft, task: Task, force?: string): Task {
+  // The gates on the change come after the claim is recorded, which is too late to refuse.
+  if (force) refuseBadForce(draft, force);
   refuseUnworkable(draft, task, EXIT.gate);
   const refusal = holderRefusal(draft, task, EXIT.gate);
   if (refusal) refuseUnlessForced(draft, force, task.ref, refusal);

@@ -75,3 +75,15 @@ Deno.test("loop names a task's holder, its missing PR, and start only where an a
   await box.ok("stop-agent reviewer-1");
   assert.deepEqual(await named(box), ["teamwork pr open --agent developer-2 --task developer:T-0001"]);
 });
+
+Deno.test("a self-check whose --force is refused claims nothing", async () => {
+  using crew = await Crew.start({ check: "true" });
+  await crew.add("a");
+  await crew.begin("a");
+  await crew.box.ok("task reclaim developer a --reason silent");
+  assert.match(
+    await crew.box.exits(1, "selfcheck developer a --note read --force now", LAUNCHED),
+    /cannot use --force/,
+  );
+  assert.equal((await crew.box.task("a")).status, "todo");
+});

@@ -38,7 +38,7 @@ export class World {
   }
 
   /** The team's records and git's branches. */
-  async look() {
+  look() {
     const refs = this.box.git("for-each-ref", "--format=%(refname:short) %(objectname) %(tree)", "refs/heads");
     const branches = refs.split("\n").map((line) => line.split(" "));
     return this.team.read((state) => ({
