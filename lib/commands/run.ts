@@ -41,6 +41,8 @@ async function runAlone(team: Team, input: RunInput, harnesses: HarnessChoice[],
   if (!lock) {
     throw new Refusal("already-running", `${team.name} is already running`, "Follow it with: teamwork status --watch");
   }
+  // A child between fork and exec shares the descriptor, and would keep the lock past a mere close.
+  using _unlock = { [Symbol.dispose]: () => lock.unlockSync() };
   const { base } = await team.write(team.identity(), (draft) => recordChoices(draft, input, harnesses));
   await assertStartable(team);
   // Every ending names commands without --team.
@@ -49,10 +51,12 @@ async function runAlone(team: Team, input: RunInput, harnesses: HarnessChoice[],
   return await carryOut(team, input, context);
 }
 
-function continueInBackground(team: Team, { yes, maxParallel }: RunInput): void {
+async function continueInBackground(team: Team, { yes, maxParallel }: RunInput): Promise<void> {
   const options = [...(yes ? ["--yes"] : []), ...(maxParallel ? [`--max-parallel=${maxParallel}`] : [])];
   const argv = [...selfCommand(), "run", "--notify", `--project=${team.project}`, `--team=${team.name}`, ...options];
-  spawnDetached(argv, { cwd: team.project, env: supervisorEnv(team) });
+  // A shutdown from here on is meant for it, even one that comes before it has started.
+  const asked = `${await team.read((state) => state.head.n)} ${team.paths.folder}`;
+  spawnDetached(argv, { cwd: team.project, env: { ...supervisorEnv(team), TEAMWORK_ASKED_AT: asked } });
 }
 
 export default defineCommand({
@@ -81,7 +85,7 @@ export default defineCommand({
     const act = (): Promise<Outcome> => runAlone(team, input, harnesses, context);
     const outcome = await (input.notify ? notifying(team, act) : act());
     if (outcome.ending !== "detached") return outcome;
-    continueInBackground(team, input);
+    await continueInBackground(team, input);
     if (!(await team.read(notifyCommandOf) ?? host.env.TEAMWORK_NOTIFY)) {
       io.progress("The ending goes only to the feed. To be notified: teamwork feed config --command CMD");
     }

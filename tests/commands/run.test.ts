@@ -177,6 +177,20 @@ Deno.test("--detach goes on in the background, and notifies when it is stuck and
   assert.equal(box.git("ls-files"), "README.md\na");
 });
 
+Deno.test("shutdown ends a run that is planning, and one that has only just left the terminal", async () => {
+  using box = Sandbox.repository();
+  const agent = `--harness command --mode edit --command 'echo $$ > "$HOME/pid"; exec sleep 60'`;
+  const running = box.json(`run Goal ${agent} --yes`);
+  const pid = await eventually(() => Number(readText(`${box.env.HOME}/pid`)));
+  await box.ok("shutdown");
+  assert.deepEqual([(await running).ending, listProcesses(pid)], ["interrupted", []]);
+
+  await box.ok("run --yes --detach");
+  await box.ok("shutdown");
+  const post = await eventually(async () => (await box.json("feed list")).posts[0]);
+  assert.match(post.body, /^Stopped/);
+});
+
 Deno.test("the plan is the last fenced block, whatever fences it holds", () => {
   const plan = "tasks:\n  - body: |\n      ```ts\n      code\n      ```\n";
   assert.equal(lastFencedBlock(`\`\`\`sh\nls\n\`\`\`\nThen:\n\`\`\`yaml\n${plan}\`\`\`\nBye`), plan);

@@ -1,6 +1,7 @@
 import { resolve } from "pathe";
 import type { Team } from "../../store/team.ts";
 import { layGroundwork } from "../../supervisor/goal/baseline.ts";
+import { watchForHalt } from "../../supervisor/goal/halt.ts";
 import { draftPlan, type Proposal } from "../../supervisor/goal/planner.ts";
 import { ensurePlan, pursue, type Pursuer } from "../../supervisor/goal/pursue.ts";
 import { supervise } from "../../supervisor/supervisor.ts";
@@ -14,7 +15,8 @@ import { type Outcome, outcomeOf } from "./outcome.ts";
 /** Does all that is to be done in this process. */
 export async function carryOut(team: Team, input: RunInput, { host, io }: Context): Promise<Outcome> {
   const { yes, planOnly, maxParallel, setup, check, copy } = input;
-  const signal = io.interrupted();
+  await using halt = await watchForHalt(team);
+  const signal = AbortSignal.any([io.interrupted(), halt.signal]);
   const tell = (text: string): void => tellAll(io, text.split("\n"));
   const confirm = planConfirmer(io, yes);
   let latest: Proposal | undefined;
