@@ -1,5 +1,6 @@
 import { refuseLaunched } from "../engine/actor.ts";
 import { setPolicy } from "../engine/policy.ts";
+import { Refusal } from "../engine/refusal.ts";
 import { patch } from "../engine/state.ts";
 import { TEAM, TEAM_ID, teamRecord } from "../engine/team.ts";
 import { Git } from "../git/git.ts";
@@ -31,7 +32,13 @@ export interface RepositoryReport {
 /** The selected team, if it has no git yet and the caller may change that. */
 async function teamWithoutGit(host: Host, selection: Selection): Promise<Team | undefined> {
   const team = await openRecovered(host, selection);
-  if ((await team.read(teamRecord)).git) return undefined;
+  const { git, parent } = await team.read(teamRecord);
+  if (git) return undefined;
+  if (parent) {
+    // Its leader is its user, and could otherwise land past the parent's checks.
+    const hint = `Its work lands through ${parent.agent}, in team ${parent.team}.`;
+    throw new Refusal("child-team", `${team.name} is a child team, which has no git of its own`, hint);
+  }
   await team.write(team.identity(), (draft) => refuseLaunched(draft.actor, "give the team a repository"));
   return team;
 }

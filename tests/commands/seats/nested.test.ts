@@ -56,6 +56,7 @@ Deno.test("leading a child team gives no wider mode, and no power over the paren
       ["harness set all command --command cat --mode bypass --team child", "wider-mode"],
       [`add-agent boss ${seat} false --team child`, "name-taken"],
       [`add-agent third ${seat} false`, "launched-agent"],
+      ["repo --team child", "child-team"],
       ["start-agent helper", "launched-agent"],
       ["stop-agent helper", "launched-agent"],
       ["shutdown", "launched-agent"],
