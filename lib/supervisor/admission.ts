@@ -31,15 +31,15 @@ export class Admission {
   readonly #settings: Settings;
   readonly #slots: Slot[];
   readonly #promised: string[];
-  readonly #placement: Placement | undefined;
+  readonly #placement: Placement;
 
   /** `promised` has a provider for each job that is about to take a slot. */
   constructor(
     team: Team,
     cooldowns: Cooldowns,
     promised: readonly string[],
-    state?: State,
-    jobs: readonly Occupant[] = [],
+    state: State,
+    jobs: readonly Occupant[],
   ) {
     this.#team = team;
     this.#cooldowns = cooldowns;
@@ -47,7 +47,7 @@ export class Admission {
     this.#slots = liveSlots(team);
     this.#promised = [...promised];
     const taken = jobs.filter(({ phase }) => phase !== "closing").map(({ assignment }) => assignment.choice.device);
-    this.#placement = state && new Placement(state, team.host.env, taken);
+    this.#placement = new Placement(state, team.host.env, taken);
   }
 
   /** The choice to launch with, if a device has room, one of its accounts is usable and its provider has a slot. */
@@ -55,8 +55,8 @@ export class Admission {
     const now = this.#team.host.now().getTime();
     const isUp = (account: HarnessChoice): boolean => !this.#cooldowns.isCooling(account, now);
     // A full device needs no deadline: the job that frees it wakes the supervisor.
-    const accounts = (this.#placement?.options(agent.name, usual, isUp) ?? [usual]).filter((placed) =>
-      this.#placement?.hasRoom(placed) ?? true
+    const accounts = this.#placement.options(agent.name, usual, isUp).filter((placed) =>
+      this.#placement.hasRoom(placed)
     )
       .flatMap((placed) => accountsFor(this.#team, placed, agent.name));
     const choice = accounts.find(isUp);
@@ -65,7 +65,7 @@ export class Admission {
     const promised = this.#promised.filter((name) => name === provider).length;
     if (freeSlots(this.#settings, this.#slots, provider) <= promised) return this.#refuse(nextLapse(this.#slots));
     this.#promised.push(provider);
-    this.#placement?.take(choice);
+    this.#placement.take(choice);
     noteAccount(this.#team, choice, agent.name);
     return choice;
   }

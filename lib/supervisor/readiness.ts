@@ -1,29 +1,38 @@
+import { poolOf } from "../engine/device-pool.ts";
 import type { HarnessChoice } from "../engine/harness-choice.ts";
 import { Refusal } from "../engine/refusal.ts";
 import { AGENTS } from "../engine/roster.ts";
 import { harnessOf } from "../engine/staffing.ts";
 import { assertLaunchable, assertMode, harnessesOnPath } from "../harness/catalog.ts";
+import { findDevice, requireDevice } from "../harness/devices/registry.ts";
 import type { Env } from "../platform/host.ts";
 import { readSettings } from "../store/settings.ts";
 import type { Team } from "../store/team.ts";
 
 /** Refuses a choice that could not be launched. One on a device is looked for there, when it starts. */
 export function assertUsable({ harness, mode, device }: HarnessChoice, env: Env): void {
-  if (device) assertMode(harness, mode);
-  else assertLaunchable(harness, mode, env);
+  if (!device) return assertLaunchable(harness, mode, env);
+  requireDevice(env, device);
+  assertMode(harness, mode);
 }
 
 /** Refuses to start a team in which nobody can be launched, or somebody's harness is missing. */
 export async function assertStartable(team: Team): Promise<void> {
   readSettings(team);
-  const choices = await team.read((state) =>
-    state.list(AGENTS).map((agent) => ({ stopped: agent.stopped, choice: harnessOf(state, agent) }))
-  );
+  const { choices, pool } = await team.read((state) => ({
+    choices: state.list(AGENTS).map((agent) => ({ stopped: agent.stopped, choice: harnessOf(state, agent) })),
+    pool: poolOf(state).devices,
+  }));
   if (!choices.some(({ choice }) => choice)) {
     const installed = harnessesOnPath(team.host.env).map(({ name }) => name);
     const hint = `Choose one: teamwork harness set all ${installed[0] ?? "HARNESS"} --mode edit ` +
       `(installed: ${installed.join(", ") || "none"})`;
     throw new Refusal("no-harness", "no agent of this team has a harness", hint);
   }
-  for (const { stopped, choice } of choices) if (choice && !stopped) assertUsable(choice, team.host.env);
+  const { env } = team.host;
+  // A device that has been removed since does not ground a pool that has others.
+  const pooled = pool.find((name) => findDevice(env, name)) ?? pool[0];
+  for (const { stopped, choice } of choices) {
+    if (choice && !stopped) assertUsable({ ...choice, device: choice.device ?? pooled }, env);
+  }
 }

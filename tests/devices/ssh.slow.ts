@@ -4,11 +4,10 @@ import { selfCommand } from "../../lib/platform/self.ts";
 import { spawnTree } from "../../lib/platform/process.ts";
 import { eventually, Sandbox } from "../support/sandbox.ts";
 import { FLEET, sh, startHost, write } from "./fleet.ts";
-import { HOSTILE, rescueRefs, setPool } from "./support.ts";
+import { HOSTILE, rescueRefs } from "./support.ts";
 
 /** A team of shell scripts. `$OUT` is a folder that every host and the test share, and `$KEY` the task's key. */
-async function fleetTeam(work) {
-  const box = Sandbox.repository();
+async function addTeam(box, devices, work) {
   const out = await sh(`out=$(mktemp -d -p ${FLEET}); chmod 777 $out; echo $out`);
   write(
     `${out}/agent.sh`,
@@ -21,21 +20,21 @@ async function fleetTeam(work) {
   box.has = (name) => [...Deno.readDirSync(out)].some((entry) => entry.name === name);
   box.signal = (name) => write(`${out}/${name}`, "");
   box.runs = async () => (await box.team()).read((state) => state.list(RUNS));
-  await box.ok("init --no-docs --agents developer,reviewer");
+  for (const name of devices) await box.ok(`devices add ${name} --capacity 2`);
+  await box.ok(`teams create fleet --devices ${devices}`);
+  await box.ok("init --team fleet --no-docs --agents developer,reviewer");
   await box.ok(`harness set all command --mode edit --command ${out}/agent.sh`);
-  return box;
 }
 
 Deno.test("a team spreads over two hosts, one is cut off, and every task lands exactly once", async () => {
-  using box = await fleetTeam(`cat > $KEY.brief; touch $OUT/$KEY.$USER
+  using box = Sandbox.repository();
+  const work = `cat > $KEY.brief; touch $OUT/$KEY.$USER
     if [ $USER = bob ]; then await cut; else await go; fi
-    echo "$USER in $HOME" >> $KEY.txt; touch $OUT/$KEY.$USER.done`);
+    echo "$USER in $HOME" >> $KEY.txt; touch $OUT/$KEY.$USER.done`;
   box.env.TEAMWORK_DEVICE_GRACE_SECONDS = "3";
   const north = await startHost(box, "north", { user: "ann", home: `${FLEET}/home of ann` });
   const south = await startHost(box, "south", { user: "bob" });
-  await box.ok("devices add north --capacity 2");
-  await box.ok("devices add south --capacity 2");
-  await setPool(box, ["north", "south"]);
+  await addTeam(box, ["north", "south"], work);
   for (const key of "abcde") {
     await box.ok([
       "task",
@@ -90,10 +89,9 @@ const HANGS_AT_FIRST = `if [ ! -e early.txt ]; then
   fi; echo late > $KEY.txt`;
 
 async function hangingTeam(name) {
-  const box = await fleetTeam(HANGS_AT_FIRST);
+  const box = Sandbox.repository();
   const host = await startHost(box, name);
-  await box.ok(`devices add ${name}`);
-  await setPool(box, [name]);
+  await addTeam(box, [name], HANGS_AT_FIRST);
   await box.ok("task add developer One --key a");
   return Object.assign(box, { device: host });
 }

@@ -76,3 +76,11 @@ Deno.test("a folder in another repository, a shallow one, goes to a device and b
   await box.ok("teams start t --watch");
   assert.equal(Deno.readTextFileSync(`${box.root}/other/count.txt`), "2\n");
 });
+
+Deno.test("a pool's harness is looked for on its device, and a mistyped device is refused at once", async () => {
+  using box = await project("one");
+  await box.ok("teams create t --devices one");
+  await box.ok("teams add t codex Work --name mate");
+  assert.match(await box.exits(1, "teams start t --watch"), /`codex` is not on PATH on one/);
+  assert.equal((await box.json("harness set all codex --mode edit --device won")).error.code, "unknown-device");
+});

@@ -1,6 +1,7 @@
 import { Refusal } from "../../engine/refusal.ts";
 import type { Env } from "../../platform/host.ts";
 import { withLock } from "../../platform/lock.ts";
+import { TREE_VARIABLE } from "../../platform/process-table.ts";
 import { findExecutable, runProcess, type RunResult } from "../../platform/process.ts";
 import { sha256 } from "../../platform/sha256.ts";
 import { stateFolder } from "../../platform/state-folder.ts";
@@ -41,7 +42,6 @@ export class Ssh {
   /** Connects, unless that has been done. Returns OpenSSH's own words if it cannot. */
   async connect(): Promise<string | undefined> {
     const lock = `${stateFolder(this.env)}/ssh/${(await sha256(this.destination)).slice(0, 12)}.lock`;
-    // Not started as part of a run's process tree, with which the shared connection would be ended.
     const { code, stderr } = await withLock(lock, () => this.#run(this.argv("exit 0", "auto")), Infinity);
     return code === SSH_FAILED ? stderr.trim() : undefined;
   }
@@ -65,6 +65,8 @@ export class Ssh {
   }
 
   #run(argv: readonly string[]): Promise<RunResult> {
-    return runProcess(argv, { cwd: "/", env: this.env, detached: true });
+    // Other teams share the connection, so it must not be ended with the process tree that happened to open it.
+    const { [TREE_VARIABLE]: _, ...env } = this.env;
+    return runProcess(argv, { cwd: "/", env, detached: true });
   }
 }
