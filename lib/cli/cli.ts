@@ -11,8 +11,6 @@ import { render, renderJson } from "./render.ts";
 import { hasOption, type Route, route } from "./route.ts";
 import type { Terminal } from "./terminal.ts";
 
-export { commonOptions } from "./common-options.ts";
-
 async function showHelp({ path, words, rest }: Route, terminal: Terminal): Promise<number> {
   const help = await import("./help.ts");
   if (!isCommandPath(path) && rest !== undefined) throw help.unknownCommand(path, rest);

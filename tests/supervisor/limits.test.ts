@@ -97,7 +97,7 @@ Deno.test("a question holds up only its own task, and the answer resumes it", as
   assert.match(await box.exits(1, "start --watch"), /question developer: tabs or spaces\?/);
   assert.equal((await box.task("b")).status, "done");
   await box.ok("send developer spaces");
-  await box.ok("start --watch");
+  await eventually(async () => (await box.task("a")).status === "done");
   assert.match(box.output("work-a.2"), /Message from user:\nspaces/);
   const messages = await (await box.team()).read((state) => state.list(MESSAGES));
   assert.deepEqual(messages.map((message) => message.status), ["answered", "answered"]);
