@@ -40,7 +40,14 @@ function openPr({ task, actor }) {
 
 function addTask({ task, pick, fresh }) {
   return [
-    ...["task", "add", pick("developer", "developer", "developer", "tester", "reviewer", "ceo"), fresh, "--key", fresh],
+    ...[
+      "task",
+      "add",
+      pick("developer", "developer", "developer", "reviewer", "reviewer", "tester", "ceo"),
+      fresh,
+      "--key",
+      fresh,
+    ],
     ...pick([], ["--check", check(pick(...CHECKS))]),
     ...pick([], [], [], ["--no-review"]),
     ...pick([], [], ["--checkout", pick("none", "shared")]),
@@ -62,7 +69,7 @@ function advance(context) {
   if (!task.key || !isOpen(task)) return addTask(as("developer-1"));
   if (task.status === "review" && task.branch && !task.pr) return openPr(as(author ?? task.role));
   if (task.status === "review" && (!task.review || task.verdict)) return ["pr", "merge", "--all"];
-  if (task.status === "review") return pass(as(pick("reviewer-1", "reviewer-1", "reviewer-2", author ?? "user")));
+  if (task.status === "review") return pass(as(pick("reviewer-1", "reviewer-2", author ?? "user")));
   if (task.checkout === "worktree" && !task.branch) return branchStart(as(author ?? task.role));
   if (now.tips[task.branch]) world.commit(task.branch, { mends: pick(true, true, false), shared: pick(false, true) });
   return selfcheck(as(author ?? task.role));

@@ -91,7 +91,7 @@ export class Referee {
         this.#handedIn.set(ref, before.tips[branch ?? "main"]);
       }
       if (!this.#authors.has(ref)) this.#authors.set(ref, new Set());
-      if (claimedBy && status === "doing") this.#authors.get(ref).add(claimedBy);
+      if (claimedBy && ["doing", "review"].includes(status)) this.#authors.get(ref).add(claimedBy);
       if (status === "todo" || status === "doing") this.#passes.delete(`${ref} undefined`);
     }
   }
