@@ -3,7 +3,7 @@ import { possibleReviewers, reviewersGaveUp } from "./reviewers.ts";
 import { type Agent, AGENTS } from "./roster.ts";
 import { harnessOf } from "./staffing.ts";
 import type { State } from "./state.ts";
-import { awaitsLanding, awaitsVerdict, mustLand, type Task, TASKS } from "./task.ts";
+import { awaitsLanding, awaitsVerdict, isSelfchecked, mustLand, type Task, TASKS } from "./task.ts";
 
 /** The agents that the supervisor may launch. */
 export function launchableAgents(state: State, agents: readonly Agent[] = state.list(AGENTS)): Agent[] {
@@ -16,6 +16,7 @@ export function lostPrerequisites(state: State, { deps }: Task): string[] {
 }
 
 function isSupervised(state: State, crew: readonly Agent[], task: Task): boolean {
+  if (task.status === "review" && !isSelfchecked(task)) return false;
   if (awaitsLanding(task)) return crew.length > 0;
   if (awaitsVerdict(task)) return possibleReviewers(state, crew, task).length > 0 && !reviewersGaveUp(state, task);
   const isForAnyone = task.status === "todo" && [null, task.role].includes(task.claimedBy);
@@ -35,7 +36,7 @@ export function nextStep(state: State, crew: readonly Agent[], task: Task): stri
   if (status === "todo") {
     return claimedBy === "user" ? `${set} --status doing` : `teamwork task next ${claimedBy ?? role}`;
   }
-  if (status !== "review") {
+  if (status !== "review" || !isSelfchecked(task)) {
     const holder = claimedBy === null || claimedBy === role ? "" : ` --by ${claimedBy}`;
     return `teamwork selfcheck ${role} ${id}${holder} --note "what you read" --test "what you ran"`;
   }

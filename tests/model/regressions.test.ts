@@ -87,3 +87,10 @@ Deno.test("a self-check whose --force is refused claims nothing", async () => {
   );
   assert.equal((await crew.box.task("a")).status, "todo");
 });
+
+Deno.test("loop asks for the self-check of a task that was forced into review", async () => {
+  using crew = await Crew.start({ check: "true" });
+  await crew.add("a");
+  await crew.box.ok("task set developer a --status review --force now");
+  assert.match((await named(crew.box))[0], /^teamwork selfcheck developer T-0001 /);
+});
