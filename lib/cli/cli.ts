@@ -2,7 +2,7 @@ import { isCommandPath, loadCommand } from "../commands/_core/catalog.ts";
 import { createContext } from "../commands/_core/command.ts";
 import { WORKSPACE } from "../commands/_core/fields.ts";
 import { block } from "../commands/_core/lines.ts";
-import { asRefusal, EXIT } from "../engine/refusal.ts";
+import { asRefusal, EXIT, type Refusal } from "../engine/refusal.ts";
 import type { Host } from "../platform/host.ts";
 import type { Selection } from "../store/locate.ts";
 import { withCommonOptions } from "./common-options.ts";
@@ -32,12 +32,22 @@ async function execute(route: Route, host: Host, terminal: Terminal): Promise<nu
   return command.exitCode?.(result) ?? EXIT.ok;
 }
 
+/** A suggested command would otherwise act on the current team, which may be another. */
+function hintFor({ code, hint }: Refusal, argv: readonly string[]): string {
+  const [option, joined] = argv.find((word) => /^--team(=|$)/.test(word))?.split(/=(.*)/s) ?? [];
+  const team = option && (joined ?? argv[argv.indexOf(option) + 1]);
+  const isNeeded = team && code !== "usage" && /teamwork [a-z]/.test(hint) && !hint.includes("--team");
+  return isNeeded ? `${hint}\nAdd --team ${team} to it.` : hint;
+}
+
 /** Runs one command line and returns its exit code. */
 export async function runCli(argv: readonly string[], host: Host, terminal: Terminal): Promise<number> {
   try {
     return await execute(route(argv), host, terminal);
   } catch (error) {
-    const { code, message, hint, exitCode } = asRefusal(error, Boolean(host.env.TEAMWORK_DEBUG));
+    const refusal = asRefusal(error, Boolean(host.env.TEAMWORK_DEBUG));
+    const { code, message, exitCode } = refusal;
+    const hint = hintFor(refusal, argv);
     const [first, ...rest] = message.split("\n");
     if (hasOption(argv, "--json")) terminal.out(renderJson({ error: { code, message, hint } }));
     else {terminal.err(

@@ -1,6 +1,6 @@
 import { type AnyCommand, spelling, usageError } from "../commands/_core/command.ts";
 import type { Field, Shape } from "../commands/_core/fields.ts";
-import { LIMITS } from "../engine/text.ts";
+import { LIMITS, plural } from "../engine/text.ts";
 
 /** What is wrong with a command line. */
 class Mistake extends Error {}
@@ -42,6 +42,11 @@ async function scan(command: AnyCommand, words: readonly string[]): Promise<Map<
     const isForgotten = attached === undefined && value?.startsWith("--") && nameOf(value.split("=")[0]);
     if (value === undefined || isForgotten) throw new Mistake(`${option} needs a value`);
     typed.set(name, [...typed.get(name) ?? [], value]);
+  }
+  const needed = args.filter((name) => shape[name].presence === "required").map((name) => spelling(command, name));
+  // Which of them was left out cannot be told.
+  if (positional.length < needed.length && needed.length > 1) {
+    throw new Mistake(`it takes ${needed.join(" ")}, but was given ${plural(positional.length, "argument")}`);
   }
   for (const name of args) {
     if (positional.length > 0) typed.set(name, positional.splice(0, isList(shape[name]) ? Infinity : 1));

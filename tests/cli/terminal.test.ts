@@ -53,8 +53,16 @@ Deno.test("bad command lines name the cause, suggest, and exit 2", async () => {
   assert.match(await box.exits(2, "task add developer x --priorty P1"), /did you mean --priority/);
   assert.match(await box.exits(2, "task add developer x --priority high"), /one of P0, P1, P2, P3/);
   assert.match(await box.exits(2, "task add developer fix the bug"), /quote text/);
+  assert.match(await box.exits(2, 'remember "Tests need TZ"'), /takes AGENT TEXT, but was given 1 argument/);
   assert.match(await box.exits(2, "task list --limit many"), /--limit must be a .*number/);
   assert.deepEqual(Object.keys((await box.json("task add")).error), ["code", "message", "hint"]);
+});
+
+Deno.test("a hint keeps to the team that was named", async () => {
+  using box = new Sandbox();
+  await box.ok("init --no-git --team api");
+  assert.match(await box.exits(1, "start --team api"), /harness set all[^]*Add --team api/);
+  assert.doesNotMatch(await box.exits(1, "start"), /--team/);
 });
 
 function shell(box, script) {
