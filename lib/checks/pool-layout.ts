@@ -64,6 +64,8 @@ export interface Notes {
   provisions: {
     /** A hash of all that `copy` and `setup` depended on. */
     inputs: string;
+    /** The policy's `setup` and `copy` at that time. */
+    terms?: string;
     /** The stamp of each file and folder that they made, by path. */
     files: Record<string, string>;
     copied: string[];

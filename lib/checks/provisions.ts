@@ -32,7 +32,14 @@ export function stampOf(info: Deno.FileInfo): string {
 export async function filesToCopy(team: Team, { copy }: Policy): Promise<string[]> {
   if (copy.length === 0) return [];
   const globs = [...copy.map((glob) => `:(glob)${glob}`), ":(exclude).pi/Teamwork"];
-  const paths = await gitAt(team.project, team.host.env).paths(["ls-files", "-z", "--others", "--", ...globs]);
+  return onlyFiles(
+    team,
+    await gitAt(team.project, team.host.env).paths(["ls-files", "-z", "--others", "--", ...globs]),
+  );
+}
+
+/** Those of these paths in the user's checkout that are files, or links to files. */
+export function onlyFiles(team: Team, paths: readonly string[]): string[] {
   return paths.filter((path) => unlessMissing(() => Deno.statSync(`${team.project}/${path}`))?.isFile);
 }
 

@@ -9,7 +9,7 @@ import { sha256 } from "../platform/sha256.ts";
 import type { Team } from "../store/team.ts";
 import { isScratch, lockFile, type Pool, poolOf, readNote, tryHold, withRegistry, writeNote } from "./pool-layout.ts";
 import { isOurs, mendedWorktrees } from "./worktree-mend.ts";
-import { type Preparation, prepareWorktree } from "./worktree-prepare.ts";
+import { followPolicy, type Preparation, prepareWorktree } from "./worktree-prepare.ts";
 import { removeWorktree, workIn } from "./worktree-remove.ts";
 
 /** The worktree that a task needs. */
@@ -76,7 +76,7 @@ function realLocation(path: string): string {
 
 /**
  * A worktree with the branch checked out, and the policy's `copy` and `setup` applied. One that already has the
- * branch is returned as it is. If `setup` fails, that is a `setup-failed` refusal and no branch is made.
+ * branch keeps its work. If `setup` fails, that is a `setup-failed` refusal and no branch is made.
  */
 export async function acquireWorktree(team: Team, request: WorktreeRequest): Promise<string> {
   const { branch, startPoint, signal } = request;
@@ -91,7 +91,10 @@ export async function acquireWorktree(team: Team, request: WorktreeRequest): Pro
       team.read(policyOf),
     ]);
     const resumed = await resume(pool, worktrees, branch, tip);
-    if (resumed) return resumed;
+    if (resumed) {
+      await followPolicy({ pool, path: resumed, policy, signal });
+      return resumed;
+    }
     const commit = tip ?? await requireCommit(git, startPoint);
     const wanted = request.path && realLocation(request.path);
     for (let number = 1;; number++) {

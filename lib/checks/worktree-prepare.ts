@@ -1,15 +1,24 @@
 import { basename } from "pathe";
 import type { Policy } from "../engine/policy.ts";
 import { Refusal } from "../engine/refusal.ts";
-import type { Git } from "../git/git.ts";
+import { Git } from "../git/git.ts";
+import { untrackedHooks } from "../git/hooks.ts";
 import { updateSubmodules } from "../git/worktree-submodules.ts";
 import { adminFolder, gitAt } from "../git/worktree.ts";
 import { removeTree } from "../platform/file-tree.ts";
 import { exists, readText } from "../platform/files.ts";
 import { stopTree } from "../platform/process.ts";
 import { execute } from "./execute.ts";
-import { notesFolder, type Pool, readNote, withRegistry, writeNote } from "./pool-layout.ts";
-import { copyFiles, filesToCopy, provisionInputs, stampOf, walkUntracked } from "./provisions.ts";
+import { isScratch, notesFolder, type Pool, readNote, withRegistry, writeNote } from "./pool-layout.ts";
+import {
+  copyFiles,
+  filesToCopy,
+  onlyFiles,
+  providedIn,
+  provisionInputs,
+  stampOf,
+  walkUntracked,
+} from "./provisions.ts";
 
 const SETUP_TAIL = 3000;
 
@@ -68,7 +77,7 @@ async function sweep(git: Git, files: Record<string, string>): Promise<boolean> 
   return missing.size === 0;
 }
 
-async function runSetup(git: Git, preparation: Preparation, command: string): Promise<void> {
+async function runSetup(preparation: Omit<Preparation, "commit">, command: string): Promise<void> {
   const { pool, path, policy, signal } = preparation;
   const terms = { env: pool.team.host.env, timeoutSeconds: policy.checkTimeoutSeconds, signal };
   const { outcome, text } = await execute({ ...terms, command, cwd: path, processFile: processFileOf(pool, path) });
@@ -76,13 +85,58 @@ async function runSetup(git: Git, preparation: Preparation, command: string): Pr
     const message = `the setup command failed (${outcome}): ${command}\n${text.trimEnd().slice(-SETUP_TAIL)}`;
     throw new Refusal("setup-failed", message, "Fix the cause, or change it with: teamwork policy set --setup CMD");
   }
-  await checkOut(git, preparation);
+}
+
+function termsOf({ setup, copy }: Policy): string {
+  return JSON.stringify([setup, copy]);
+}
+
+/** What is copied from the user's checkout. Hooks go only where commits are made. */
+async function copiesFor({ pool, path, policy }: Omit<Preparation, "commit">): Promise<string[]> {
+  const { project, host } = pool.team;
+  const hooks = isScratch(pool, path) ? [] : await untrackedHooks(new Git(project, host.env));
+  return [...await filesToCopy(pool.team, policy), ...onlyFiles(pool.team, hooks)];
+}
+
+async function untrackedStamps(git: Git): Promise<[string, string][]> {
+  const files: [string, string][] = [];
+  await walkUntracked(git, (file, info) => void files.push([file, stampOf(info)]));
+  return files;
+}
+
+/** Applies a `copy` or `setup` that the policy has gained to a worktree that holds work, and discards nothing. */
+export async function followPolicy(preparation: Omit<Preparation, "commit">): Promise<void> {
+  const { pool: { team }, path, policy } = preparation;
+  const earlier = readNote(path, "provisions");
+  if (!earlier || earlier.terms === termsOf(policy)) return;
+  const git = gitAt(path, team.host.env);
+  const isProvided = providedIn(path);
+  const work = new Set((await untrackedStamps(git)).map(([file]) => file).filter((file) => !isProvided(file)));
+  const copied = await copiesFor(preparation);
+  let terms: string | undefined;
+  try {
+    copyFiles(team, copied, path);
+    if (policy.setup) await runSetup(preparation, policy.setup);
+    terms = termsOf(policy);
+  } finally {
+    const files = Object.fromEntries((await untrackedStamps(git)).filter(([file]) => !work.has(file)));
+    writeNote(path, "provisions", { inputs: "", terms, files, copied: [...new Set([...earlier.copied, ...copied])] });
+  }
 }
 
 /** Leaves the commit's files and the provisions, and nothing else. Says whether the provisions are whole. */
 async function reset(git: Git, preparation: Preparation): Promise<boolean> {
   await checkOut(git, preparation);
   return sweep(git, readNote(preparation.path, "provisions")?.files ?? {});
+}
+
+/** Whatever its last user broke, a new worktree mends it. A fault of the commit shows again there. */
+async function resetOrCreate(git: Git, preparation: Preparation): Promise<boolean> {
+  const { path } = preparation;
+  const isWhole = exists(path) && adminFolder(path) ? await reset(git, preparation).catch(() => undefined) : undefined;
+  if (isWhole !== undefined) return isWhole;
+  await create(preparation);
+  return reset(git, preparation);
 }
 
 /**
@@ -94,21 +148,16 @@ export async function prepareWorktree(preparation: Preparation): Promise<void> {
   const orphan = readText(processFileOf(pool, path));
   if (orphan) await stopTree(JSON.parse(orphan), { graceMs: 0 });
   const git = gitAt(path, team.host.env);
-  // Whatever its last user broke, a new worktree mends it. A fault of the commit shows again there.
-  let isWhole = exists(path) && adminFolder(path) ? await reset(git, preparation).catch(() => undefined) : undefined;
-  if (isWhole === undefined) {
-    await create(preparation);
-    isWhole = await reset(git, preparation);
-  }
-
-  const copied = await filesToCopy(team, policy);
-  const inputs = await provisionInputs(team, git, policy, copied);
-  if (isWhole && readNote(path, "provisions")?.inputs === inputs) return;
+  const [isWhole, copied] = await Promise.all([resetOrCreate(git, preparation), copiesFor(preparation)]);
+  const [inputs, terms] = [await provisionInputs(team, git, policy, copied), termsOf(policy)];
+  const earlier = readNote(path, "provisions");
+  if (isWhole && earlier?.inputs === inputs && earlier.terms === terms) return;
   writeNote(path, "provisions", { inputs: "", files: {}, copied: [] });
   await sweep(git, {});
   copyFiles(team, copied, path);
-  if (policy.setup) await runSetup(git, preparation, policy.setup);
-  const files: [string, string][] = [];
-  await walkUntracked(git, (file, info) => void files.push([file, stampOf(info)]));
-  writeNote(path, "provisions", { inputs, files: Object.fromEntries(files), copied });
+  if (policy.setup) {
+    await runSetup(preparation, policy.setup);
+    await checkOut(git, preparation);
+  }
+  writeNote(path, "provisions", { inputs, terms, files: Object.fromEntries(await untrackedStamps(git)), copied });
 }

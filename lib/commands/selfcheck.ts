@@ -76,6 +76,8 @@ export default defineCommand({
     return [
       `self-check of ${task.ref}${commit ? ` at ${commit.slice(0, 7)}` : ""}: ${paintState(result)}${basis}`,
       uncommitted.length > 0 && paint("yellow", `  not committed, so not checked: ${sample(uncommitted)}`),
+      result === "pass" && task.branch === null && task.checkout === "worktree" && task.status !== "done" &&
+      `  It has no branch, so nothing will land. To change code in git, first: teamwork branch start --agent ${task.role} --task ${task.id}`,
       ...outcome,
     ];
   },

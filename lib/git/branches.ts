@@ -36,14 +36,25 @@ export async function resolveBase(git: Git, named: string): Promise<string> {
   throw new Refusal("no-base", message, "Name one of those that git branch lists.", EXIT.gate);
 }
 
-/** Creates a branch under this name or, where that is taken, under one like it. Returns the name. */
-export async function createBranch(git: Git, wanted: string, startPoint: string): Promise<string> {
-  const create = (name: string): string[] => ["branch", "--no-track", name, startPoint];
+/**
+ * Creates a branch under this name or, where that is taken, under one like it. Returns the name. `purpose` goes in its
+ * reflog, so that after a crash the same request finds its branch again.
+ */
+export async function createBranch(git: Git, wanted: string, startPoint: string, purpose?: string): Promise<string> {
+  const message = purpose ?? `branch: Created from ${startPoint}`;
+  const create = (name: string): string[] => [
+    ...["update-ref", "--create-reflog", "-m", message],
+    ...[`refs/heads/${name}`, `${startPoint}^{commit}`, ""],
+  ];
   if ((await git.attempt(create(wanted))).code === 0) return wanted;
   const taken = [...(await readBranches(git)).keys()];
   const stem = taken.some((name) => wanted.startsWith(`${name}/`)) ? wanted.replaceAll("/", "-") : wanted;
   let name = stem;
-  for (let number = 2; taken.some((other) => `${other}/`.startsWith(`${name}/`)); number++) name = `${stem}-${number}`;
+  for (let number = 2; taken.some((other) => `${other}/`.startsWith(`${name}/`)); number++) {
+    const reflog = purpose && await git.ask(["log", "--walk-reflogs", "--format=%gs", `refs/heads/${name}`, "--"]);
+    if (reflog && reflog.split("\n").includes(purpose)) return name;
+    name = `${stem}-${number}`;
+  }
   await git.run(create(name));
   return name;
 }

@@ -23,8 +23,8 @@ function fastForward(checkout: Git, { base, to }: Move, reconcile: Reconcile): R
   return moveCheckout(configured(checkout, { [`branch.${base}.mergeoptions`]: "" }), to, args, reconcile);
 }
 
-/** Unlike `update-ref`, this refuses a branch that is being rebased or bisected, or was checked out just now. */
-function fetchInto(git: Git, { base, to }: Move): Promise<GitResult> {
+/** Fast-forwards a branch. Unlike `update-ref`, it refuses one that is being rebased or bisected, or was checked out just now. */
+export function fetchInto(git: Git, { base, to }: Pick<Move, "base" | "to">): Promise<GitResult> {
   const options = ["--no-tags", "--no-prune", "--no-write-fetch-head", "--no-recurse-submodules"];
   const args = [...NO_UPKEEP, "-c", "protocol.version=2", "fetch", ...options, ".", `${to}:refs/heads/${base}`];
   return git.attempt(args, { detached: true });

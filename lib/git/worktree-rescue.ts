@@ -68,9 +68,15 @@ export interface WorkSearch {
 }
 
 /** Describes files or submodule commits that exist only in this worktree, if there are any. */
-export async function unsavedWork(git: Git, { project, isProvided, ignored }: WorkSearch): Promise<string | undefined> {
-  const own = await changedFiles(git, isProvided, ignored);
-  if (own) return own;
+export async function unsavedWork(git: Git, search: WorkSearch): Promise<string | undefined> {
+  return await changedFiles(git, search.isProvided, search.ignored) ?? workInSubmodules(git, search);
+}
+
+/** Describes files or commits that exist only in this worktree's submodules, if there are any. */
+export async function workInSubmodules(
+  git: Git,
+  { project, isProvided, ignored }: WorkSearch,
+): Promise<string | undefined> {
   for (const path of await submodulePaths(git)) {
     const submodule = gitAt(`${git.cwd}/${path}`, git.env);
     const files = await changedFiles(submodule, (inner) => isProvided(`${path}/${inner}`), ignored);

@@ -28,8 +28,9 @@ export async function submodulePaths(git: Git): Promise<string[]> {
   return paths;
 }
 
-async function namesByPath(git: Git): Promise<Map<string, string>> {
-  const found = await git.ask(["config", "-z", "--file=.gitmodules", "--get-regexp", "^submodule\\..*\\.path$"]);
+/** The names of the declared submodules. `source` is the option of `git config` that says where to read them. */
+export async function namesByPath(git: Git, source = "--file=.gitmodules"): Promise<Map<string, string>> {
+  const found = await git.ask(["config", "-z", source, "--get-regexp", "^submodule\\..*\\.path$"]);
   return new Map(
     [...(found ?? "").matchAll(/submodule\.([^\n]*)\.path\n([^\0]*)\0/g)].map(([, name, path]) => [path, name]),
   );

@@ -1,4 +1,4 @@
-import { newLines, pathsOutside, pathsWithMarkers, protectedFlags } from "../engine/change-gates.ts";
+import { type FileChange, newLines, pathsOutside, pathsWithMarkers, protectedFlags } from "../engine/change-gates.ts";
 import { pathMatcher } from "../engine/ownership.ts";
 import { type Policy, policyOf } from "../engine/policy.ts";
 import { prerequisitesOf } from "../engine/prerequisites.ts";
@@ -9,6 +9,8 @@ import { sample } from "../engine/text.ts";
 import { changesIn, type CommitChange, commitsIn } from "../git/diff.ts";
 import type { Git } from "../git/git.ts";
 import { forkPoint } from "../git/merge.ts";
+import { describeDropped, droppedCommit } from "../git/rewritten-base.ts";
+import { namesByPath } from "../git/worktree-submodules.ts";
 import { criticalSecrets } from "../inspect/privacy-rules.ts";
 
 /** A task with a branch, and what its change is measured against. */
@@ -47,7 +49,7 @@ export function landingPrerequisites({ prerequisites }: Subject): Task[] {
 
 /** A reason why a change cannot land. */
 export interface Problem {
-  gate: "empty" | "ownership" | "markers" | "secret";
+  gate: "empty" | "ownership" | "markers" | "secret" | "repository" | "rewritten";
   reason: string;
 }
 
@@ -66,6 +68,14 @@ function secretsIn(commits: readonly CommitChange[], { allowSecrets, copy }: Pol
   });
 }
 
+/** The links to other repositories that a commit adds, and that are no submodules: nobody could fetch their files. */
+async function undeclaredRepositories(git: Git, commit: string, changes: readonly FileChange[]): Promise<string[]> {
+  const links = changes.filter(({ created, added }) => created && /^Subproject commit \w{40,}$/.test(added.join("\n")));
+  if (links.length === 0) return [];
+  const declared = await namesByPath(git, `--blob=${commit}:.gitmodules`);
+  return links.map(({ path }) => path).filter((path) => !declared.has(path));
+}
+
 /** Holds a commit to the gates that read its diff. `flags` are for a reviewer to accept. */
 export async function inspectChange(
   git: Git,
@@ -73,9 +83,15 @@ export async function inspectChange(
   commit: string,
 ): Promise<{ problems: Problem[]; flags: string[] }> {
   const { task, base, policy, prerequisites } = subject;
+  const problems: Problem[] = [];
   const landing = landingPrerequisites(subject);
   const changesBeyond = async (others: Task[]) => changesIn(git, await rangeBeyond(git, subject, commit, others));
-  const [changes, commits] = await Promise.all([changesBeyond(landing), commitsIn(git, `refs/heads/${base}`, commit)]);
+  const [changes, commits, dropped] = await Promise.all([
+    changesBeyond(landing),
+    commitsIn(git, `refs/heads/${base}`, commit),
+    droppedCommit(git, base, commit),
+  ]);
+  if (dropped) problems.push({ gate: "rewritten", reason: describeDropped(base, dropped) });
   const own = task.owns.length > 0 && landing.length < prerequisites.length
     ? await changesBeyond(prerequisites)
     : changes;
@@ -85,7 +101,6 @@ export async function inspectChange(
     secretsIn(commits, policy),
   ];
 
-  const problems: Problem[] = [];
   if (task.land && changes.length === 0) {
     problems.push({ gate: "empty", reason: `${task.branch} changes nothing, and an empty change does not land.` });
   }
@@ -94,7 +109,16 @@ export async function inspectChange(
     problems.push({ gate: "ownership", reason });
   }
   if (markers.length > 0) {
-    problems.push({ gate: "markers", reason: `Conflict markers are committed in: ${sample(markers, 20)}` });
+    problems.push({
+      gate: "markers",
+      reason: `Conflict markers are committed in: ${sample(markers, 20)}. Resolve them, keeping what both sides meant.`,
+    });
+  }
+  const links = await undeclaredRepositories(git, commit, changes);
+  if (links.length > 0) {
+    const reason = `Only a link to a repository is committed, and none of its files: ${sample(links)}. ` +
+      "Remove the .git in it, run git rm --cached on it, and commit its files.";
+    problems.push({ gate: "repository", reason });
   }
   if (secrets.length > 0) {
     const reason = `A secret is committed: ${sample(secrets)}.\nRemove it from the files. By hand, also fold the ` +

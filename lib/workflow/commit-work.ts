@@ -7,15 +7,18 @@ import { baseOf, requireTask } from "../engine/task-submit.ts";
 import type { Task } from "../engine/task.ts";
 import { checkoutStatus, isMerging, type LocalChange, stageChanges } from "../git/checkout.ts";
 import type { GitResult } from "../git/git.ts";
+import { hookOptions } from "../git/hooks.ts";
 import { exists } from "../platform/files.ts";
 import type { Team } from "../store/team.ts";
+import { withSetupHint } from "./red-check.ts";
+import { returnToBranch, workLeftBehind } from "./stray-work.ts";
 import { gitOf, identityOf, styledMessage } from "./team-git.ts";
 
 const OUTPUT_CHARS = 4000;
 const TYPES: Readonly<Record<string, string>> = { tester: "test", "technical-writer": "docs", architect: "docs" };
 
 /** Commits what is staged as a role. The project's hooks and its signing apply. */
-export function commitStaged(
+export async function commitStaged(
   team: Team,
   folder: string,
   policy: Policy,
@@ -24,7 +27,7 @@ export function commitStaged(
 ): Promise<GitResult> {
   const args = ["-c", "maintenance.auto=false", "commit", "--quiet", "--cleanup=whitespace", "--file=-", "--", ...only];
   const options = { stdin: styledMessage(policy, text), env: identityOf(team, policy, text.role), detached: !attended };
-  return gitOf(team, folder).attempt(args, options);
+  return gitOf(team, folder).attempt([...await hookOptions(gitOf(team)), ...args], options);
 }
 
 /** The end of what a failed commit printed. */
@@ -67,11 +70,13 @@ export async function commitWork(team: Team, who: Identity, ref: string): Promis
 
   const git = gitOf(team, worktree);
   const status = await checkoutStatus(git);
-  if (status.branch !== branch) {
+  if (status.branch !== branch && !await returnToBranch(team, worktree, branch)) {
     return setBack(`${worktree} is no longer on the branch ${branch}. Bring the work back to that branch.`, true);
   }
   const folds = task.repair === "squash" && !isMerging(worktree);
   const changes = withoutProvided(worktree, status.changes);
+  const leftBehind = await workLeftBehind(team, worktree, changes);
+  if (leftBehind) return setBack(leftBehind, true);
   if (changes.length === 0 && !folds && !isMerging(worktree)) return task;
   if (folds) {
     const others = [`refs/heads/${base}`, ...task.builtOn.map(({ commit }) => commit)];
@@ -86,6 +91,9 @@ export async function commitWork(team: Team, who: Identity, ref: string): Promis
     return task;
   }
   // Git exits 1 for a hook that says no, and 128 for its own failures, such as signing.
-  if (result.code === 1) return setBack(`A hook of the project rejected the commit:\n${commitOutput(result)}`, true);
-  return setBack(`Git could not commit. The work is kept in ${worktree}.\n${commitOutput(result)}`, false);
+  const output = commitOutput(result);
+  if (result.code === 1) {
+    return setBack(`A hook of the project rejected the commit:\n${withSetupHint(policy, output)}`, true);
+  }
+  return setBack(`Git could not commit. The work is kept in ${worktree}.\n${output}`, false);
 }

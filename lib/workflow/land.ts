@@ -27,7 +27,7 @@ import { type Candidate, commitMerge, landBatch, type Merged, type Round } from 
 import { checkBatch, greenPrefix } from "./landing-bisect.ts";
 import { landingLock } from "./landing-marker.ts";
 import { type Settled, settleLeftover } from "./landing-settle.ts";
-import { describeRed, redAt } from "./red-check.ts";
+import { describeRed, redAt, withSetupHint } from "./red-check.ts";
 import { gitOf } from "./team-git.ts";
 
 /** How often a landing is built again because the base or a task changed under it. */
@@ -160,7 +160,9 @@ class MergeQueue {
       if (alone && !await checkBatch(round, [alone])) return void await this.#land(round, [alone]);
     }
     const output = await describeRed(this.team, baseRed);
-    const reason = `Landing is paused: the team's check is red on ${name} itself.\n${output}`;
+    const reason = `Landing is paused: the team's check is red on ${name} itself.\n${
+      withSetupHint(round.policy, output)
+    }`;
     await this.#wait(batch, reason);
   }
 
@@ -209,7 +211,7 @@ async function revivesDropped(git: Git, { measuredOn }: Task, commit: string, ti
 
 function rewritten(base: string): Setback {
   const reason = `${base} was rewritten, and the branch would bring back commits that it dropped. ` +
-    `Take out of its diff against ${base} all that is not this task's work, and submit it again.`;
+    `Submit it again once its diff against ${base} is only this task's work.`;
   return mustMerge("land.rewritten", reason);
 }
 

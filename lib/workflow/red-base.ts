@@ -1,4 +1,5 @@
 import type { Executed } from "../engine/evidence.ts";
+import { policyOf } from "../engine/policy.ts";
 import type { Draft } from "../engine/state.ts";
 import { mustMerge } from "../engine/task-land.ts";
 import { MAX_ATTEMPTS, sendBack } from "../engine/task-return.ts";
@@ -6,7 +7,7 @@ import { changeTask, type Task, TASKS } from "../engine/task.ts";
 import { forkPoint } from "../git/merge.ts";
 import { requireBranch } from "../git/repository.ts";
 import type { Team } from "../store/team.ts";
-import { redAt } from "./red-check.ts";
+import { redAt, withSetupHint } from "./red-check.ts";
 import { gitOf } from "./team-git.ts";
 
 const RETURNED = "selfcheck.base-red";
@@ -54,7 +55,9 @@ export function returnBlameless(
     : hasMoved
     ? `${base} has moved since. Take it in (by hand: teamwork branch start --agent ${task.role} --task ${task.id}).`
     : "If making it green is part of this task, go on. If not, leave that failure alone.";
-  const text = `The team's check is red on ${base} too, so no attempt is spent. ${step}\n${reason}`;
+  const text = `The team's check is red on ${base} too, so no attempt is spent. ${step}\n${
+    withSetupHint(policyOf(draft), reason)
+  }`;
   const setback = mustMerge(parks ? PARKED : RETURNED, text);
   return sendBack(draft, task, {
     ...setback,

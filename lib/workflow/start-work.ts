@@ -12,7 +12,8 @@ import { cut, sample } from "../engine/text.ts";
 import { createBranch, resolveBase } from "../git/branches.ts";
 import { isMerging, mergeOver, switchBranch } from "../git/checkout.ts";
 import type { GitResult } from "../git/git.ts";
-import { branchTip, requireBranch } from "../git/repository.ts";
+import { branchTip, currentBranch, requireBranch } from "../git/repository.ts";
+import { describeDropped, droppedCommit } from "../git/rewritten-base.ts";
 import type { Team } from "../store/team.ts";
 import { reconciler } from "./records.ts";
 import { gitOf, identityOf, styledMessage } from "./team-git.ts";
@@ -34,6 +35,7 @@ interface Start {
   base: string;
   policy: Policy;
   prerequisites: Task[];
+  byHand: boolean;
 }
 
 async function switchTo(team: Team, checkout: string, branch: string): Promise<string> {
@@ -77,6 +79,30 @@ async function mergeNote(team: Team, folder: string, name: string, { stderr }: G
   return `A merge of ${name} is under way in the checkout. ${step}`;
 }
 
+/**
+ * Moves the branch's own commits off those that the base has dropped, or says how to. By hand it only says how: a
+ * person may have moved commits from the base to the branch on purpose.
+ */
+async function shedDropped(
+  team: Team,
+  { task, base, policy, byHand }: Start,
+  folder: string,
+): Promise<string | undefined> {
+  const git = gitOf(team, folder);
+  const dropped = await droppedCommit(git, base, "HEAD");
+  if (!dropped) return undefined;
+  // Someone's own rebase leaves HEAD detached, and must not be aborted.
+  if (!byHand && await currentBranch(git) === task.branch) {
+    const options = ["--quiet", "--no-autostash", "--no-autosquash", "--no-update-refs"];
+    const args = ["rebase", ...options, "--onto", `refs/heads/${base}`, dropped];
+    if ((await git.attempt(args, { env: identityOf(team, policy, task.role), detached: true })).code === 0) {
+      return undefined;
+    }
+    await git.attempt(["rebase", "--abort"], { detached: true });
+  }
+  return describeDropped(base, dropped);
+}
+
 /** Brings in the base where that is due, and the prerequisites' work, up to the first merge that stops. */
 async function catchUp(team: Team, start: Start, folder: string): Promise<Pick<Task, "builtOn" | "feedback">> {
   const { task, base, prerequisites } = start;
@@ -87,7 +113,7 @@ async function catchUp(team: Team, start: Start, folder: string): Promise<Pick<T
     return result.code === 0 ? undefined : mergeNote(team, folder, name, result);
   };
   const needsBase = task.branch !== null && (task.repair === "merge" || due.some(({ mergeCommit }) => mergeCommit));
-  let stop = needsBase ? await merge(base, `refs/heads/${base}`) : undefined;
+  let stop = needsBase ? await shedDropped(team, start, folder) ?? await merge(base, `refs/heads/${base}`) : undefined;
   for (const other of due) {
     if (stop) break;
     const commit = finishedCommits(other)[0] ?? await branchTip(gitOf(team), other.branch!);
@@ -95,8 +121,11 @@ async function catchUp(team: Team, start: Start, folder: string): Promise<Pick<T
     if (other.mergeCommit === null || other.base !== base) stop = await merge(other.ref, commit);
     if (!stop) held.set(other.ref, commit);
   }
-  const isNews = stop !== undefined && !task.feedback?.endsWith(stop);
-  const feedback = isNews ? [task.feedback, stop].filter(Boolean).join("\n") : task.feedback;
+  const earlier = !stop && task.feedback?.startsWith(`${base} was rewritten`)
+    ? `The history of ${base} changed, and the branch has been brought up to it. See that the work still fits.`
+    : task.feedback;
+  const isNews = stop !== undefined && !earlier?.endsWith(stop);
+  const feedback = isNews ? [earlier, stop].filter(Boolean).join("\n") : earlier;
   return { builtOn: [...held].map(([task, commit]) => ({ task, commit })), feedback };
 }
 
@@ -111,22 +140,25 @@ export async function startWork(team: Team, who: Identity, ref: string, options:
     const task = requireTask(draft, ref);
     refuseUnworkable(draft, task);
     if (options.base !== undefined) refuseLaunched(draft.actor, "choose a base");
+    if (byHand && task.checkout !== "worktree") refuseLaunched(draft.actor, "give a branch to a task that has none");
     const refusal = holderRefusal(draft, task);
     if (refusal) throw refusal;
     if (!byHand && (task.checkout !== "worktree" || !teamRecord(draft).git)) return joinTask(draft, task);
     const agent = draft.actor.role === task.role ? draft.actor.name : task.claimedBy ?? task.role;
     const prerequisites = prerequisitesOf(draft, task);
-    return { task, agent, base: baseOf(draft, task), policy: policyOf(draft), prerequisites };
+    return { task, agent, base: baseOf(draft, task), policy: policyOf(draft), prerequisites, byHand };
   });
   if (!("task" in start)) return start;
 
   const { task, agent } = start;
   if (options.base !== undefined && task.branch === null) start.base = await resolveBase(git, options.base);
   const wanted = `${agent}/${task.id.toLowerCase()}-${slug(task.title)}`;
-  const branch = task.branch ?? await createBranch(git, wanted, `refs/heads/${start.base}`).catch(async (error) => {
-    await requireBranch(git, start.base);
-    throw error;
-  });
+  const purpose = `teamwork: for ${team.name} ${task.ref} on ${start.base}, as of ${task.updated}`;
+  const branch = task.branch ??
+    await createBranch(git, wanted, `refs/heads/${start.base}`, purpose).catch(async (error) => {
+      await requireBranch(git, start.base);
+      throw error;
+    });
   const worktree = await place(team, start, branch, options).catch(async (error) => {
     if (task.branch === null) await git.attempt(["branch", "-D", branch]);
     throw error;

@@ -154,6 +154,12 @@ async function inspectBranch(team: Team, subject: Subject, force?: string): Prom
   if (problems.length === 0) return found;
   const reason = describeProblems(problems);
   if (force) return { ...found, forced: new Refusal("gate", reason, "Mend the change.", EXIT.gate) };
+  // The diff then holds the base's old work too, so the other gates say nothing of the author.
+  const rewritten = problems.find(({ gate }) => gate === "rewritten")?.reason;
+  if (rewritten) {
+    const costsAttempt = subject.task.feedback?.endsWith(rewritten) ?? false;
+    return { ...found, setback: { ...mustMerge("selfcheck.fail", rewritten), costsAttempt } };
+  }
   return {
     ...found,
     setback: failure(reason, problems.some(({ gate }) => gate === "secret") ? { repair: "squash" } : {}),

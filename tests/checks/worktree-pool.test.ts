@@ -247,3 +247,17 @@ Deno.test("a clone in the place of a moved project does not work in that project
   await box.ok("init --no-docs");
   assert.equal(box.git("-C", await acquire(box, "two"), "rev-parse", "--git-common-dir"), `${place}/.git`);
 });
+
+Deno.test("reuse rewrites only the files that differ, whoever wrote the index in between", async () => {
+  using box = await project({ "app.txt": "one\n", "same.txt": "same\n" });
+  const path = await acquire(box, "one");
+  // An open file keeps its number from being handed to a new one.
+  using untouched = Deno.openSync(`${path}/same.txt`);
+  box.commit({ "app.txt": "two\n", "new.txt": "x" }, "work", path);
+  box.git("-C", path, "update-index", "--assume-unchanged", "app.txt");
+  box.write({ "app.txt": "six\n" }, path);
+  await releaseWorktree(await box.team(), path);
+  assert.equal(await acquire(box, "two"), path);
+  assert.deepEqual([readText(`${path}/app.txt`), readText(`${path}/new.txt`)], ["one\n", undefined]);
+  assert.equal(Deno.statSync(`${path}/same.txt`).ino, untouched.statSync().ino);
+});

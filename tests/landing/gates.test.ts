@@ -14,7 +14,7 @@ Deno.test("an empty change, a path that is not owned and a conflict marker each 
   assert.match((await crew.work("a", { "src/a": "", 'é "q"\n.txt': "x\n" })).feedback, /changes to: é "q"\n\.txt$/);
   await crew.add("b");
   const files = { ".gitattributes": "b -diff\n", b: "<".repeat(7) + " HEAD\n", "c.md": "Title\n=======\n" };
-  assert.match((await crew.work("b", files)).feedback, /markers are committed in: b$/);
+  assert.match((await crew.work("b", files)).feedback, /markers are committed in: b\. Resolve/);
   assert.deepEqual((await crew.land()).landed, []);
   assert.deepEqual(crew.files, ["README.md"]);
 });

@@ -23,7 +23,16 @@ export default defineCommand({
     const team = await context.team();
     const who = team.identity({ agent });
     const wanted = Math.max(capacity, 1);
-    if (!peek) return { tasks: await team.write(who, (draft) => claimNext(draft, agent, wanted)), omitted: 0 };
+    if (!peek) {
+      return team.write(who, (draft) => {
+        const tasks = claimNext(draft, agent, wanted);
+        const busy = tasks.length > 0
+          ? []
+          : draft.pick(TASKS, ["ref", "claimedBy"], { role: laneOf(draft, agent), status: "doing" });
+        const holds = busy.find(({ claimedBy }) => claimedBy === draft.actor.name)?.ref;
+        return { tasks, omitted: 0, ...holds ? { holds } : {} };
+      });
+    }
     return team.read((state) => {
       const role = laneOf(state, agent);
       const shown = limit && Math.max(limit, wanted);
@@ -31,8 +40,10 @@ export default defineCommand({
       return { tasks, omitted: tasks.length === shown ? state.count(TASKS, { role, ready: true }) - shown : 0 };
     });
   },
-  text: ({ tasks, omitted }, { agent, peek, capacity }) => [
+  text: ({ tasks, omitted, ...rest }, { agent, peek, capacity }) => [
     tasks.length === 0 && `nothing is ready for ${agent}; teamwork status shows what the tasks wait for`,
+    "holds" in rest &&
+    `${agent} holds ${rest.holds}; go on with: teamwork branch start --agent ${agent} --task ${rest.holds}`,
     ...tasks.flatMap(({ ref, priority, title, body, feedback }, index) => {
       const summary = `${ref} [${priority}] ${title}`;
       if (peek) return [`${index < Math.max(capacity, 1) ? "NEXT" : "ALSO READY"} ${summary}`];
