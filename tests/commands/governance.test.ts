@@ -5,16 +5,10 @@ import { SYSTEM } from "../../lib/engine/actor.ts";
 import { addTask } from "../../lib/engine/task-add.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
-async function sandbox(options = "") {
-  const box = new Sandbox();
-  await box.ok(`init --no-git ${options}`);
-  return box;
-}
-
 const forces = async (box) => (await box.team()).read((state) => state.count(OVERRIDES));
 
 Deno.test("a decision needs evidence, and a binding kind needs a seat", async () => {
-  using box = await sandbox();
+  using box = await Sandbox.withoutGit();
   const add = "decision add --decision SQLite --evidence bench";
   await box.exits(1, "decision add --by architect --decision SQLite");
   await box.exits(1, 'decision add --by architect --decision " " --evidence bench');
@@ -36,7 +30,7 @@ Deno.test("a decision needs evidence, and a binding kind needs a seat", async ()
 });
 
 Deno.test("a dispute goes through three rounds to a signed ruling, which is a decision", async () => {
-  using box = await sandbox();
+  using box = await Sandbox.withoutGit();
   await box.exits(1, "dispute open --by tester --against tester --topic Self");
   await box.exits(1, "dispute open --by tester --against nobody --topic Ghost");
   await box.ok('dispute open --by tester --against architect --topic "Cache key" --evidence collides');
@@ -64,7 +58,7 @@ Deno.test("a dispute goes through three rounds to a signed ruling, which is a de
 });
 
 Deno.test("a signature holds only for the ruling that was signed", async () => {
-  using box = await sandbox("--roster full");
+  using box = await Sandbox.withoutGit("--roster full");
   await box.ok("dispute open --by tester --against developer --topic Retries");
   assert.deepEqual((await box.json("dispute escalate D-0001 --by tester")).dispute.panel, ["ceo", "cto", "cfo"]);
   await box.ok("dispute sign D-0001 --by ceo --decision three");
@@ -77,7 +71,7 @@ Deno.test("a signature holds only for the ruling that was signed", async () => {
 });
 
 Deno.test("no party rules its own dispute, and the user is the last seat", async () => {
-  using box = await sandbox();
+  using box = await Sandbox.withoutGit();
   const { dispute } = await box.json("dispute open --by ceo --against reviewer-1 --topic Scope");
   assert.deepEqual(dispute.panel, ["user"]);
   await box.exits(1, "dispute resolve D-0001 --by ceo --decision mine");
@@ -91,7 +85,7 @@ Deno.test("no party rules its own dispute, and the user is the last seat", async
 });
 
 Deno.test("red lines of one day close one by one, and only by the CEO or the user", async () => {
-  using box = await sandbox();
+  using box = await Sandbox.withoutGit();
   const record = async (action) =>
     (await box.json(["redline", "record", "--by", "developer", "--action", action, "--why", "unsafe"])).redLine.id;
   const [first, second, third] = [await record("push"), await record("drop\nRL-1 closed"), await record("leak")];
@@ -147,7 +141,7 @@ Deno.test("a skill is written in the caller's checkout, shared once and unregist
 });
 
 Deno.test("skill candidates are areas in which a role has delivered often", async () => {
-  using box = await sandbox();
+  using box = await Sandbox.withoutGit();
   await (await box.team()).write(SYSTEM, (draft) => {
     for (const status of ["done", "done", "review", "todo"]) {
       addTask(draft, { role: "developer", title: "t", status, area: "db" });

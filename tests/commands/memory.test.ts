@@ -9,12 +9,6 @@ import { Sandbox } from "../support/sandbox.ts";
 
 const DAY = 86_400_000;
 
-async function sandbox() {
-  const box = new Sandbox();
-  await box.ok("init --no-git");
-  return box;
-}
-
 async function fill(box, role, notes) {
   const team = await box.team();
   await team.write(SYSTEM, (draft) => notes.forEach((note) => remember(draft, role, note, memoryLimits({}))));
@@ -24,7 +18,7 @@ const recalled = async (box, ...argv) => (await box.json(["recall", ...argv])).e
 const sizes = async (box, role) => (await box.json(`stats --agent ${role}`)).roles[0];
 
 Deno.test("a role's agents share one memory, and an unstaffed role uses its lane's", async () => {
-  using box = await sandbox();
+  using box = await Sandbox.withoutGit();
   await box.ok('remember reviewer-1 "Check the migrations" --src pr-4 --rev abc123');
   await box.ok('remember technical-writer "Docs use British spelling"');
   assert.match(await box.ok("load reviewer-2"), /by reviewer-1, from pr-4, at abc123\)\n {2}Check the migrations/);
@@ -33,7 +27,7 @@ Deno.test("a role's agents share one memory, and an unstaffed role uses its lane
 });
 
 Deno.test("a key updates its entry in any layer, and a new text drops the old source", async () => {
-  using box = await sandbox();
+  using box = await Sandbox.withoutGit();
   await box.ok("remember developer old --key port --layer long --importance 4 --tags b --pin --src wiki");
   const { entry, added } = await box.json("remember developer new --key port --importance 1 --tags a --by tester");
   assert.equal(added, false);
@@ -52,7 +46,7 @@ Deno.test("a key updates its entry in any layer, and a new text drops the old so
 });
 
 Deno.test("what falls out of a cap is archived, found by recall and brought back by touch", async () => {
-  using box = await sandbox();
+  using box = await Sandbox.withoutGit();
   await fill(box, "developer", [
     { text: "the pinned trifle", importance: 0, pin: true, layer: "long" },
     { text: "an unimportant walrus", importance: 0 },
@@ -73,7 +67,7 @@ Deno.test("what falls out of a cap is archived, found by recall and brought back
 });
 
 Deno.test("reading writes nothing; consolidate promotes or archives what is stale", async () => {
-  using box = await sandbox();
+  using box = await Sandbox.withoutGit();
   await fill(box, "tester", [{ text: "keep" }, { text: "minor", importance: 1 }, { text: "pin", pin: true }, {
     text: "used",
   }]);
@@ -91,7 +85,7 @@ Deno.test("reading writes nothing; consolidate promotes or archives what is stal
 });
 
 Deno.test("recall ranks by relevance, then by importance, within its scope", async () => {
-  using box = await sandbox();
+  using box = await Sandbox.withoutGit();
   await fill(box, "developer", [
     { text: "cache warms at boot", importance: 4 },
     { text: "cache clears at noon", importance: 1 },
@@ -114,7 +108,7 @@ Deno.test("recall ranks by relevance, then by importance, within its scope", asy
 });
 
 Deno.test("recall finds unspaced scripts and takes every query as text, also after a rebuild", async () => {
-  using box = await sandbox();
+  using box = await Sandbox.withoutGit();
   const texts = [
     "使用Redis缓存数据库连接",
     "数量和证据",
@@ -135,7 +129,7 @@ Deno.test("recall finds unspaced scripts and takes every query as text, also aft
 });
 
 Deno.test("load and briefs are bounded, and put pinned entries first", async () => {
-  using box = await sandbox();
+  using box = await Sandbox.withoutGit();
   await fill(box, "developer", Array.from({ length: 24 }, (_, n) => ({ text: `${n} ${"界\n".repeat(2000)}` })));
   await box.ok('global "Never push on Fridays" --pin');
   const output = await box.ok("load developer");
@@ -148,7 +142,7 @@ Deno.test("load and briefs are bounded, and put pinned entries first", async () 
 });
 
 Deno.test("forget deletes one entry, whose id is never used again", async () => {
-  using box = await sandbox();
+  using box = await Sandbox.withoutGit();
   await box.ok("global wrong --key rule --by ceo");
   await box.ok("forget global rule");
   assert.deepEqual(await recalled(box, "wrong"), []);
@@ -156,7 +150,7 @@ Deno.test("forget deletes one entry, whose id is never used again", async () => 
 });
 
 Deno.test("memory's refusals", async () => {
-  using box = await sandbox();
+  using box = await Sandbox.withoutGit();
   await fill(box, "developer", [{ text: "alpha one" }, { text: "alpha two" }]);
   await box.ok("global rule");
   assert.match(await box.exits(1, "forget developer alpha"), /M-0001.*M-0002/);
@@ -177,7 +171,7 @@ Deno.test("memory's refusals", async () => {
 });
 
 Deno.test("a new team takes over another's memory once, folded into its own lanes", async () => {
-  using box = await sandbox();
+  using box = await Sandbox.withoutGit();
   await box.ok('remember tester "Seed the database" --key seed');
   await box.ok('global "Be brief"');
   const entries = await (await box.team()).read((state) => state.list(MEMORIES));

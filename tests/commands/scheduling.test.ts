@@ -9,8 +9,7 @@ import { Sandbox } from "../support/sandbox.ts";
 const MINUTE = 60_000;
 
 async function sandbox(settings = {}, tasks = []) {
-  const box = new Sandbox();
-  await box.ok("init --no-git --agents ceo,developer-1,developer-2,reviewer-1,reviewer-2");
+  const box = await Sandbox.withoutGit("--agents ceo,developer-1,developer-2,reviewer-1,reviewer-2");
   const team = await box.team();
   Deno.writeTextFileSync(team.paths.settings, JSON.stringify(settings));
   await team.write(SYSTEM, (draft) => {

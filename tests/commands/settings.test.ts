@@ -2,8 +2,7 @@ import assert from "node:assert/strict";
 import { Sandbox } from "../support/sandbox.ts";
 
 async function sandbox() {
-  const box = new Sandbox();
-  await box.ok("init --no-git");
+  const box = await Sandbox.withoutGit();
   return Object.assign(box, { settings: (await box.team()).paths.settings });
 }
 

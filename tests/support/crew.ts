@@ -12,11 +12,7 @@ export async function scriptedTeam(
   { work = WRITE_OWN_FILE, review = APPROVE, message = "echo heard", init = "" } = {},
 ) {
   const box = Sandbox.repository();
-  box.out = `${box.root}/out`;
-  Deno.mkdirSync(box.out);
-  box.env.OUT = box.out;
-  box.output = (name) => Deno.readTextFileSync(`${box.out}/${name}`);
-  box.hasOutput = (name) => [...Deno.readDirSync(box.out)].some((entry) => entry.name === name);
+  addOutputFolder(box);
   box.runs = async () => (await box.team()).read((state) => state.list(RUNS));
   box.write({
     "agent.sh": `#!/bin/sh
@@ -40,4 +36,12 @@ esac
 export async function isRunning(pid) {
   const { listProcesses } = await import("../../lib/platform/process-table.ts");
   return listProcesses(Number(pid)).length > 0;
+}
+
+/** Gives the sandbox's scripts a folder, `$OUT`, whose files the test reads with `output` and `hasOutput`. */
+export function addOutputFolder(box) {
+  box.out = box.env.OUT = `${box.root}/out`;
+  Deno.mkdirSync(box.out);
+  box.output = (name) => Deno.readTextFileSync(`${box.out}/${name}`);
+  box.hasOutput = (name) => entryNames(box.out).includes(name);
 }

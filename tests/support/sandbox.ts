@@ -52,6 +52,13 @@ export class Sandbox {
     return box;
   }
 
+  /** A sandbox with a team that has no git. `options` are those of `init`. */
+  static async withoutGit(options = "") {
+    const box = new Sandbox();
+    await box.ok(`init --no-git ${options}`);
+    return box;
+  }
+
   host({ cwd = this.project, env = {} } = {}) {
     return { cwd, env: { ...this.env, ...env }, now: () => new Date(Date.now() + this.clockOffsetMs) };
   }

@@ -1,6 +1,7 @@
 import { MESSAGES } from "../../lib/engine/message.ts";
 import { RUNS } from "../../lib/engine/run.ts";
 import { supervisorProcess } from "../../lib/supervisor/supervisor-file.ts";
+import { addOutputFolder } from "../support/crew.ts";
 import { eventually, Sandbox, words } from "../support/sandbox.ts";
 
 export const WRITE = 'echo "$TURN" >> "$TEAMWORK_AGENT.txt"; echo "$TEAMWORK_AGENT did $TURN"';
@@ -11,10 +12,7 @@ export const HANG_ONCE = `if [ $TURN = 1 ]; then
 /** A repository with the team `t`. In a teammate's script, `$TURN` counts its runs; its brief is in `$OUT/NAME.TURN`. */
 export async function teamBox(createOptions = "") {
   const box = Sandbox.repository();
-  box.env.OUT = `${box.root}/out`;
-  Deno.mkdirSync(box.env.OUT);
-  box.output = (name) => Deno.readTextFileSync(`${box.env.OUT}/${name}`);
-  box.hasOutput = (name) => [...Deno.readDirSync(box.env.OUT)].some((entry) => entry.name === name);
+  addOutputFolder(box);
   box.script = (body) =>
     `echo >> "$OUT/$TEAMWORK_AGENT.turns"; TURN=$(wc -l < "$OUT/$TEAMWORK_AGENT.turns" | tr -d ' ')
      cat > "$OUT/$TEAMWORK_AGENT.$TURN"; pwd > "$OUT/$TEAMWORK_AGENT.$TURN.cwd"; ${body}`;
