@@ -136,3 +136,15 @@ Deno.test("what needs the user is dealt with on the page, and evidence and cost 
   assert.match(await page.region("By agent").innerText(), /reviewer\S*\s+1\s+unknown\s+unknown/);
   assert.deepEqual(page.faults, []);
 });
+
+Deno.test("a task that waits for a dropped one is shown with its command, and no Retry", async () => {
+  using box = await Sandbox.withoutGit();
+  await box.ok("task add developer First");
+  await box.ok("task add developer Second --deps T-0001");
+  await box.ok("task set developer T-0001 --status dropped");
+  await using site = await openDashboard(box);
+  await using browser = await openBrowser();
+  const page = await openPage(browser, site.url);
+  assert.match(await page.region("Needs you").innerText(), /teamwork task set developer T-0002 --deps/);
+  assert.equal(await page.button("Retry developer:T-0002").count(), 0);
+});

@@ -9,11 +9,13 @@ import { count } from "./format.ts";
 import { messageForm, unblock } from "./forms.ts";
 import { linkTo } from "./route.ts";
 
-function remedy({ kind, subject, message }: Need): VNode | undefined {
+function remedy({ kind, subject, message, command }: Need): VNode | undefined {
   switch (kind) {
     case "question":
       return <ActionButton label="Answer" about={subject} does={messageForm(subject, message)} />;
     case "blocked":
+      // One that waits for a dropped task needs other dependencies, which its command gives it.
+      if (!command.endsWith("--status todo")) return undefined;
       return <ActionButton label="Retry" about={subject} does={unblock(subject)} />;
     case "review":
       return <a class="button" href={linkTo("task", subject)} aria-label={`Review ${subject}`}>Review</a>;
