@@ -22,11 +22,11 @@ function resolve(text: string): { harness: Harness; version?: string } {
   const harness = lookUp(name);
   if (!harness) {
     const hint = `Choose one of: ${harnesses.map(({ name }) => name).join(", ")}.`;
-    throw new Refusal("unknown-harness", `There is no harness named ${JSON.stringify(name)}.`, hint, EXIT.usage);
+    throw new Refusal("unknown-harness", `there is no harness named ${JSON.stringify(name)}`, hint, EXIT.usage);
   }
   if (version !== undefined && !(harness.executable && /^\d[\w.+-]*$/.test(version))) {
     const hint = harness.executable ? `Write it like ${harness.name}@2.1.0.` : `Write ${harness.name} alone.`;
-    const message = `${JSON.stringify(version)} is not a version of ${harness.name}.`;
+    const message = `${JSON.stringify(version)} is not a version of ${harness.name}`;
     throw new Refusal("bad-harness-version", message, hint, EXIT.usage);
   }
   return { harness, version };
@@ -54,7 +54,7 @@ export function registerHarness(name: string, driver: Driver, facts: Partial<Omi
   for (const word of [name, ...facts.aliases ?? []]) {
     if (!/^[a-z][a-z0-9-]*$/.test(word) || lookUp(word)) {
       const hint = "Use a new name made of lower-case letters, digits and hyphens.";
-      throw new Refusal("bad-harness-name", `${JSON.stringify(word)} is taken or is not a harness name.`, hint);
+      throw new Refusal("bad-harness-name", `${JSON.stringify(word)} is taken or is not a harness name`, hint);
     }
   }
   harnesses.push({
@@ -80,7 +80,7 @@ function assertInstalled(harness: Harness, env: Env): void {
   if (!harness.executable || findExecutable(harness.executable, env)) return;
   throw new Refusal(
     "harness-not-installed",
-    `${harness.name} is not installed: \`${harness.executable}\` is not on PATH.`,
+    `${harness.name} is not installed: \`${harness.executable}\` is not on PATH`,
     `${installHint(harness)}, or pick a harness that \`teamwork doctor\` finds.`,
   );
 }
@@ -92,7 +92,7 @@ export function assertMode(harness: string, mode: Mode): void {
   const able = harnesses.filter(({ readOnly }) => readOnly).map(({ name }) => name).join(", ");
   throw new Refusal(
     "mode-not-enforceable",
-    `Mode plan is read-only, and ${name} cannot be kept from writing.`,
+    `mode plan is read-only, and ${name} cannot be kept from writing`,
     `Pass \`--mode edit\`, or use one of: ${able}.`,
   );
 }
@@ -133,7 +133,7 @@ export async function listModels(name: string, place: Place): Promise<string[]> 
   const { harness } = resolve(name);
   if (!harness.models || !harness.executable) {
     const hint = "Take the id from its own documentation, or leave the model unset to use its default.";
-    throw new Refusal("models-not-listable", `${harness.name} has no command that lists its models.`, hint);
+    throw new Refusal("models-not-listable", `${harness.name} has no command that lists its models`, hint);
   }
   if (!place.spawn) assertInstalled(harness, place.env);
   return harness.models.parse(await askHarness([harness.executable, ...harness.models.args], place));
@@ -144,7 +144,7 @@ export function attachCommand(name: string, sessionId: string): string[] {
   const { harness } = resolve(name);
   if (!harness.attachArgs || !harness.executable) {
     const hint = "Reach the agent with `teamwork send` instead.";
-    throw new Refusal("cannot-attach", `${harness.name} has no interactive session to open.`, hint);
+    throw new Refusal("cannot-attach", `${harness.name} has no interactive session to open`, hint);
   }
   return [harness.executable, ...harness.attachArgs(sessionId)];
 }
@@ -154,7 +154,7 @@ async function assertVersion(harness: Harness, pinned: string, place: Place): Pr
   if (found === pinned || found?.startsWith(`${pinned}.`)) return;
   throw new Refusal(
     "harness-version-mismatch",
-    `${harness.name}@${pinned} was asked for, but the one on PATH is ${found ?? "of an unknown version"}.`,
+    `${harness.name}@${pinned} was asked for, but the one on PATH is ${found ?? "of an unknown version"}`,
     `${installHint(harness, pinned)}, or drop @${pinned}.`,
   );
 }

@@ -41,7 +41,7 @@ type Message =
   | Result;
 
 /** The command line for a run. Values are joined to their flags, so that none can pass for another flag. */
-export function claudeArgv(launch: Launch): string[] {
+function claudeArgv(launch: Launch): string[] {
   const { mode, mcp } = launch;
   const commands = mode === "plan" ? [] : launch.allowedCommands ?? [];
   const allow = [

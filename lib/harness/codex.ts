@@ -45,7 +45,7 @@ type Question = { id: number | string; method: string; params: { command?: strin
 type Reply = { id: string; method?: undefined; result?: { thread?: { id: string } }; error?: { message: string } };
 
 /** The settings of `thread/start` and `thread/resume`. */
-export function threadSettings({ mode, mcp, writableDirs, model, rolePrompt }: Launch): object {
+function threadSettings({ mode, mcp, writableDirs, model, rolePrompt }: Launch): object {
   const sandboxed = SANDBOXES[mode] === "workspace-write";
   return {
     // No `cwd`: given one, codex would record the folder as trusted in the user's config.toml.

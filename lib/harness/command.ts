@@ -13,7 +13,7 @@ const LIMIT_NOTICE = /(usage|rate) limit (reached|exceeded)|(hit|reached) your .
 /** The argv for the shell command that the user named. */
 export function userCommand({ command, extraArgs = [] }: Launch): string[] {
   if (!command?.trim()) {
-    throw new Refusal("missing-command", "This harness needs a program to run.", "Pass `--command CMD`.", EXIT.usage);
+    throw new Refusal("missing-command", "this harness needs a program to run", "Pass `--command CMD`.", EXIT.usage);
   }
   return shellCommand([command, ...extraArgs.map((word) => shellQuote(word))].join(" "));
 }

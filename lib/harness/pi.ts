@@ -30,7 +30,7 @@ type Message =
   | { type: "agent_settled" };
 
 /** The command line for a run. pi has no approvals, so its three writing modes are alike. */
-export function piArgv(launch: Launch, extension?: string): string[] {
+function piArgv(launch: Launch, extension?: string): string[] {
   // Naming any MCP tool is what hides those of the user's other servers.
   const reading = [...READING_TOOLS, `mcp__${launch.mcp?.name ?? ""}__*`].join(",");
   const flags = {

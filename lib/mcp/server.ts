@@ -36,7 +36,7 @@ async function callTool(command: AnyCommand, tool: Tool, given: object, context:
 }
 
 /** An MCP server whose tools act as the agent that the context's environment names. */
-export async function createMcpServer(context: Context): Promise<McpServer> {
+async function createMcpServer(context: Context): Promise<McpServer> {
   const server = new McpServer({ name: "teamwork", version: VERSION });
   for (const [name, tool] of Object.entries(TOOLS)) {
     const command = await loadCommand(tool.path);

@@ -12,7 +12,7 @@ import { ensureSupervisor } from "./presence.ts";
 import { assertUsable } from "./readiness.ts";
 
 /** The full address of the launched agent that runs us, if it is neither a member nor the leader of this team. */
-export async function outsiderAddress(team: Team): Promise<string | undefined> {
+async function outsiderAddress(team: Team): Promise<string | undefined> {
   const { TEAMWORK_AGENT: agent, TEAMWORK_TEAM: home, TEAMWORK_PROJECT: project = team.project } = team.host.env;
   if (!agent || !home) return undefined;
   const { parent } = await team.read(teamRecord);

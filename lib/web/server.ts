@@ -1,4 +1,4 @@
-import type { Context } from "../commands/_core/command.ts";
+import type { Context, Dashboard } from "../commands/_core/command.ts";
 import { asRefusal, Refusal } from "../engine/refusal.ts";
 import { exists } from "../platform/files.ts";
 import type { Team } from "../store/team.ts";
@@ -6,15 +6,6 @@ import { perform } from "./actions.ts";
 import { ASSETS } from "./assets.ts";
 import { Guard, SECURITY_HEADERS } from "./guard.ts";
 import { updates } from "./updates.ts";
-
-/** A running dashboard. */
-export interface Dashboard {
-  /** It holds the token, so whoever has it can act as the user. */
-  url: string;
-  /** Leads to `url` once, within a minute. It is the one to put on a browser's command line. */
-  oneTimeUrl: string;
-  close(): Promise<void>;
-}
 
 function reply(body: BodyInit, type: string, status = 200): Response {
   return new Response(body, { status, headers: { ...SECURITY_HEADERS, "content-type": `${type}; charset=utf-8` } });

@@ -6,6 +6,7 @@ import { exists, readText } from "../../lib/platform/files.ts";
 import { listProcesses } from "../../lib/platform/process-table.ts";
 import { isAlive, runProcess, shellCommand } from "../../lib/platform/process.ts";
 import { PINNED } from "../../scripts/install-harnesses.ts";
+import { eventually } from "../support/sandbox.ts";
 import { startRig, steps, USAGE_PER_CALL } from "./support.ts";
 
 const RUN_LIMIT_MS = 120_000;
@@ -18,13 +19,6 @@ const OTHER_MODELS = {
   copilot: "gpt-4.1-mini",
 };
 const HOSTILE = `it's "quoted" $(touch pwned) \`x\` é\nsecond line`;
-
-export async function until(condition) {
-  for (const deadline = Date.now() + RUN_LIMIT_MS; !condition();) {
-    assert.ok(Date.now() < deadline, `timed out waiting for ${condition}`);
-    await new Promise((resolve) => setTimeout(resolve, 20));
-  }
-}
 
 /** A harness, and a linked worktree for it to work in. */
 export async function workplace(harness) {
@@ -203,7 +197,7 @@ export function contract(harness) {
       text.includes("USE_TABS") ? { say: "Steered." } : step === 0 ? { shell: "sh slow.sh" } : { say: "Unsteered." }
     );
     const { session, finished } = await place.start({ allowedCommands: ["sh slow.sh"] });
-    await until(() => exists(place.path("began")));
+    await eventually(() => exists(place.path("began")), RUN_LIMIT_MS);
     session.send("m1", "USE_TABS");
     session.send("m2", "BE_BRIEF");
     const { message, events } = await finished();
@@ -234,7 +228,7 @@ export function contract(harness) {
     await Deno.writeTextFile(place.path("hang.sh"), "(setsid sleep 300 >/dev/null 2>&1 &); touch began; sleep 300");
     place.script(steps({ shell: "sh hang.sh" }));
     const { session, finished } = await place.start({ prompt: "FIRST_BRIEF", allowedCommands: ["sh hang.sh"] });
-    await until(() => exists(place.path("began")));
+    await eventually(() => exists(place.path("began")), RUN_LIMIT_MS);
     // Found by their folder, not by the mark that stopping relies on.
     const inFolder = () =>
       listProcesses().filter(({ pid }) => {

@@ -55,7 +55,7 @@ function settingsFrom(
     try {
       if (typed !== undefined) settings[setting] = normalise(setting, typed);
     } catch (error) {
-      throw refusal(setting, error instanceof Refusal ? `${error.message} ${error.hint}` : messageOf(error));
+      throw refusal(setting, error instanceof Refusal ? `${error.message}. ${error.hint}` : messageOf(error));
     }
   }
   return settings;

@@ -1,3 +1,4 @@
+import { EXIT } from "../../engine/refusal.ts";
 import { allDevices, requireDevice } from "../../harness/devices/registry.ts";
 import { checkDevice } from "../../supervisor/devices/check.ts";
 import { defineCommand } from "../_core/command.ts";
@@ -30,5 +31,5 @@ export default defineCommand({
         ),
       ],
     ]),
-  exitCode: ({ devices }) => devices.every(({ state }) => state === "ready") ? 0 : 1,
+  exitCode: ({ devices }) => devices.every(({ state }) => state === "ready") ? EXIT.ok : EXIT.error,
 });

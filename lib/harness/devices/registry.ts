@@ -42,7 +42,7 @@ export function allDevices(env: Env): Device[] {
 }
 
 /** Refuses a name or a route that could be taken for something else. */
-export function assertWellFormed({ name, ssh, exec }: Device): void {
+function assertWellFormed({ name, ssh, exec }: Device): void {
   const refuse = (message: string, hint: string): never => {
     throw new Refusal("bad-device", message, hint, EXIT.usage);
   };

@@ -9,7 +9,7 @@ import { tunable } from "../../engine/settings.ts";
 import type { Task } from "../../engine/task.ts";
 import { Git } from "../../git/git.ts";
 import { repositoryRoot } from "../../git/repository.ts";
-import { gitAt } from "../../git/worktree.ts";
+import { commonFolder, gitAt } from "../../git/worktree.ts";
 import { harnessFacts } from "../../harness/catalog.ts";
 import { connect, type Connection, requirePrograms } from "../../harness/devices/connection.ts";
 import { spawnIn } from "../../harness/devices/process.ts";
@@ -58,7 +58,7 @@ class DeviceRun implements AsyncDisposable {
     const { team: { host: { env } }, device, request: { run, task, session, signal } } = this;
     const graceMs = tunable(env, "DEVICE_GRACE_SECONDS", USUAL_GRACE_SECONDS) * 1000;
     if (run.profile) {
-      const message = `the profile ${run.profile} is this machine's, and no key is sent to a device.`;
+      const message = `the profile ${run.profile} is this machine's, and no key is sent to a device`;
       throw new Refusal("profile-on-device", message, `Leave out --profile, and log in on ${device.name}.`);
     }
     const local = this.request.local();
@@ -113,7 +113,7 @@ class DeviceRun implements AsyncDisposable {
       const notCloned = address && await cloneOn(connection, repository, address);
       if (notCloned) session.note(`The code is sent from here, since it could not be cloned: ${notCloned}`);
       const state = await captureCheckout(git, sentRef(mark), await filesToCopy(team, policy));
-      const objects = await git.run(["rev-parse", "--path-format=absolute", "--git-common-dir"]);
+      const objects = await commonFolder(git);
       const keepsEdits = mode !== "plan" && run.job !== "review" && run.job !== "plan";
       const loan = {
         ...place,

@@ -59,7 +59,7 @@ Deno.test("a faulty role file is named with its line and cause, and nothing is s
   await using box = seatBox();
   const faults = [
     ["---\nprovider: command\n", /bad\.md:1: .*no closing/],
-    ["---\nmodel: m\nprovider: pie\n---\n", /bad\.md:3: There is no harness named "pie"/],
+    ["---\nmodel: m\nprovider: pie\n---\n", /bad\.md:3: there is no harness named "pie"/],
     ["---\r\nprovider: pi\r\ndangerously_skip_permissions: maybe\r\n---\r\n", /bad\.md:3: .*true or false/],
     ["---\nprovider: pi\nProvider: codex\n---\n", /bad\.md:3: provider is given twice/],
     ["---\nprovider: pi\nrole: a: b\n---\n", /bad\.md:3: the front matter is not YAML/],
