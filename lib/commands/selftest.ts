@@ -4,6 +4,7 @@ import { skillOverride } from "../workflow/skill-bundle.ts";
 import { createContext, defineCommand } from "./_core/command.ts";
 import { paintState } from "./_core/lines.ts";
 import { selftestSteps } from "./_selftest-steps.ts";
+import { scratchHost } from "./_shared/scratch-host.ts";
 
 interface Outcome {
   name: string;
@@ -11,24 +12,12 @@ interface Outcome {
   error: string | null;
 }
 
-/** A host that can reach none of the user's teams, repositories, worktrees or git settings. */
-function scratchHost(host: Host, scratch: string): Host {
-  const inherited = Object.entries(host.env).filter(([name]) => !/^(TEAMWORK|GIT|XDG)_/.test(name));
-  const cwd = `${scratch}/project`;
-  Deno.mkdirSync(cwd);
-  const env = {
-    ...Object.fromEntries(inherited),
-    HOME: scratch,
-    GIT_CONFIG_NOSYSTEM: "1",
-    GIT_CEILING_DIRECTORIES: scratch,
-    TEAMWORK_SKILL_DIR: skillOverride(host) ?? "",
-    TEAMWORK_STATE_DIR: `${scratch}/state`,
-  };
-  // The search for a project ends here, even if the temporary folder lies inside one.
-  Deno.mkdirSync(`${cwd}/.pi/Teamwork/Teams`, { recursive: true });
-  return { ...host, cwd, env };
+/** A scratch host with a home of its own, and the skill that this installation uses. */
+function trialHost(outer: Host, scratch: string): Host {
+  const host = scratchHost(outer, scratch, "project");
+  const inherited = Object.fromEntries(Object.entries(host.env).filter(([name]) => !name.startsWith("XDG_")));
+  return { ...host, env: { ...inherited, HOME: scratch, TEAMWORK_SKILL_DIR: skillOverride(outer) ?? "" } };
 }
-
 export default defineCommand({
   summary: "Try this installation in a scratch folder, offline",
   details: "It takes one change through checks, review and landing. It needs no team and touches none of yours.",
@@ -39,11 +28,8 @@ export default defineCommand({
     const checks: Outcome[] = [];
     let ok = true;
     try {
-      for (
-        const [name, step] of Object.entries(
-          selftestSteps(createContext(scratchHost(host, scratch), {}, { ...io, progress: () => {} })),
-        )
-      ) {
+      const context = createContext(trialHost(host, scratch), {}, { ...io, progress: () => {} });
+      for (const [name, step] of Object.entries(selftestSteps(context))) {
         try {
           if (ok) await step();
           checks.push({ name, status: ok ? "pass" : "skipped", error: null });

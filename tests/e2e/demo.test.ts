@@ -12,7 +12,10 @@ Deno.test("the build runs from an empty folder, and its demo ends with a working
   using box = new Sandbox();
   const root = `${import.meta.dirname}/../..`;
   deno(box, ["run", "-A", "--config", `${root}/deno.json`, `${root}/scripts/build.ts`, `${box.root}/dist`]);
-  const alone = { ...box.env, DENO_DIR: `${box.root}/empty-cache`, TMPDIR: box.root };
+  // The temporary folder lies in a project whose team must stay as it is.
+  await box.ok("init --no-git");
+  const ledger = Deno.readTextFileSync((await box.team()).paths.ledger);
+  const alone = { ...box.env, DENO_DIR: `${box.root}/empty-cache`, TMPDIR: box.project };
   const teamwork = (...args) => deno(box, ["run", "-A", "--no-config", `${box.root}/dist/teamwork.js`, ...args], alone);
   teamwork("selftest");
   const demo = JSON.parse(teamwork("demo", "--json", "--pace", "0"));
@@ -21,4 +24,5 @@ Deno.test("the build runs from an empty folder, and its demo ends with a working
   assert.equal(deno(box, ["run", "-A", `${demo.project}/bin/calc.js`, "0.1 + 0.2 * (3 - 2)"]), "0.3\n");
   assert.equal(box.git("-C", demo.project, "status", "--porcelain"), "");
   await box.ok(["loop", "--project", demo.project]);
+  assert.equal(Deno.readTextFileSync((await box.team()).paths.ledger), ledger);
 });
