@@ -197,3 +197,11 @@ Deno.test("the plan is the last fenced block, whatever fences it holds", () => {
   assert.equal(lastFencedBlock("~~~\r\na: 1\r\n~~~\r\n"), "a: 1\r\n");
   assert.equal(lastFencedBlock("```yaml\nunfinished"), undefined);
 });
+
+Deno.test("status points to run for a goal that awaits its plan, and to loop once its work is done", async () => {
+  using box = Sandbox.repository();
+  await box.exits(1, `run "Add a" ${script(box, makes("a"))}`);
+  assert.equal((await box.json("status")).next, "teamwork run");
+  await box.ok("run --yes");
+  assert.equal((await box.json("status")).next, "teamwork loop");
+});

@@ -122,3 +122,14 @@ Deno.test("start refuses a team with no harness or a missing one, and changes no
   assert.match(await box.exits(1, "start --watch"), /not installed/);
   assert.deepEqual(await box.json("ledger verify"), before);
 });
+
+Deno.test("status names what moves a resting team on, and the watch tells of a task that lands nothing", async () => {
+  using box = await scriptedTeam();
+  const next = async (options = "") => (await box.json(`status ${options}`)).next;
+  assert.equal(await next(), null);
+  await box.ok("task add developer Think --checkout none --no-review");
+  assert.match(await box.ok("status"), /\nNext: teamwork start\n$/);
+  assert.equal(await next("--team MyProject"), "teamwork start --team MyProject");
+  assert.match(await box.ok("start --watch"), /developer:T-0001\W+done\W+Think/);
+  assert.equal(await next(), null);
+});

@@ -16,6 +16,7 @@ const STEPS: Readonly<Record<string, [word: string, style: Style, tell?: (event:
   "review.pass": ["approved", "green", ({ actor }) => `by ${actor}`],
   "review.fail": ["sent back", "red", ({ actor, detail }) => `by ${actor}: ${detail.replace(/ VERDICT: fail$/, "")}`],
   "pr.merge": ["landed", "green", ({ detail }) => detail.replace(/.* -> /, "on ")],
+  "task.done": ["done", "green"],
   "message.send": ["message", "magenta", ({ actor, detail }) => `from ${actor} ${detail}`],
   "criteria.verify": ["criterion", "blue"],
   "tests.run": ["tests", "blue"],
