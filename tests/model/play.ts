@@ -14,13 +14,14 @@ async function mend(referee, task) {
   world.commit(task.branch, { mends: true });
 }
 
-/** Runs the commands that `loop` names, and no other but to mend a branch, until it says STOP. */
+/** Runs the commands that `loop` names, and no other but to mend what is red, until it says STOP. */
 async function followLoop(referee) {
   const { world } = referee;
   world.transcript.push("--- from here on, as loop says");
-  world.commit("main", { mends: true });
   let reasons = await referee.reasons(await world.look());
   for (let idle = 0; reasons.length > 0;) {
+    // A late landing, such as the revert of a fix, can turn a criterion red again.
+    if (/^bad-/m.test(world.box.git("ls-tree", "--name-only", "main"))) world.commit("main", { mends: true });
     const commands = [...new Set(reasons.map(({ command }) => command))].filter((line) => !line.endsWith("--full"));
     const earlier = JSON.stringify(reasons);
     for (const command of commands) {
