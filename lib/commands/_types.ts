@@ -2,6 +2,34 @@
 
 /** What each command takes and returns. */
 export interface Commands {
+  /** Add an agent to the team, and start it. */
+  "add-agent": {
+    input: {
+      /** Its name. */
+      agent: string;
+      /** A Markdown file with its settings and standing instructions. */
+      roleFile?: string;
+      /** The harness, such as pi, codex or claude; it never changes. */
+      provider?: string;
+      /** true skips the harness's permission checks; false is mode edit. */
+      bypass?: "true" | "false";
+      /** The standing instructions: the role file's body. */
+      prompt?: string;
+      /** The model id; by default, the harness's own. */
+      model?: string;
+      /** The reasoning effort, in the harness's own words. */
+      effort?: string;
+      /** The account profile to run on. */
+      profile?: string;
+      /** For the command harness, the shell command; for acp, the agent's program. */
+      command?: string;
+      /** With --role-file, replace an agent whose processes are known to be dead; it gets a new session. */
+      force?: boolean;
+      /** The same as --project. */
+      workspace?: string;
+    };
+    result: StartedSeats;
+  };
   /** List the team's agents and their folders. */
   "agents": {
     input: Record<string, never>;
@@ -25,6 +53,16 @@ export interface Commands {
       full?: boolean;
     };
     result: { entries: Array<ArchiveEntry>; omitted: number };
+  };
+  /** Open an agent's session in its harness's own interface. */
+  "attach": {
+    input: {
+      /** AGENT, TEAM/AGENT or WORKSPACE::TEAM/AGENT. */
+      agent: string;
+      /** The same as --project. */
+      workspace?: string;
+    };
+    result: Detached;
   };
   /** Find unproven completions, altered evidence, stale work, duplicates, large files and broken links. */
   "audit": {
@@ -430,6 +468,85 @@ export interface Commands {
     };
     result: DemoResult | Played;
   };
+  /** Add a machine that agents can run on, or change one. */
+  "devices add": {
+    input: {
+      /** What --device and --devices call it. */
+      name: string;
+      /** Its SSH destination; by default, NAME. */
+      ssh?: string;
+      /** In place of SSH, a command prefix that runs a program there. */
+      exec?: string;
+      /** The most agents of one team that run there at once. */
+      capacity?: number;
+    };
+    result: {
+      device: { capacity: number; exec: string; name: string; ssh?: undefined } | {
+        capacity: number;
+        exec?: undefined;
+        name: string;
+        ssh: string;
+      };
+      replaced: null | { capacity: number; exec: string; name: string; ssh?: undefined } | {
+        capacity: number;
+        exec?: undefined;
+        name: string;
+        ssh: string;
+      };
+    };
+  };
+  /** Connect to devices and show what they have. */
+  "devices check": {
+    input: {
+      /** The devices; by default, all. */
+      names?: string[];
+      /** How many seconds a device may take to give a shell. */
+      timeout?: number;
+    };
+    result: {
+      devices: Array<
+        { error: string; hint: string; name: string; state: "failed" | "not-on-path" | "not-posix" | "unreachable" } | {
+          harnesses: Array<string>;
+          home: string;
+          name: string;
+          rescued: Array<Rescue>;
+          state: "ready";
+          system: string;
+          tools: boolean;
+        }
+      >;
+    };
+  };
+  /** Show your devices, without contacting them. */
+  "devices list": {
+    input: Record<string, never>;
+    result: {
+      devices: Array<
+        { capacity: number; exec: string; name: string; ssh?: undefined } | {
+          capacity: number;
+          exec?: undefined;
+          name: string;
+          ssh: string;
+        }
+      >;
+    };
+  };
+  /** Forget a device. */
+  "devices remove": {
+    input: {
+      /** The device. */
+      name: string;
+    };
+    result: {
+      device: { capacity: number; exec: string; name: string; ssh?: undefined } | {
+        capacity: number;
+        exec?: undefined;
+        name: string;
+        ssh: string;
+      };
+      unfinished: Array<{ folder: string; run: string; team: string }>;
+    };
+  };
   /** Send a dispute to the tribunal. */
   "dispute escalate": {
     input: {
@@ -630,6 +747,65 @@ export interface Commands {
         title: string;
         updated: string;
       };
+    };
+  };
+  /** Show the agent CLIs that are installed and what each can do, and check git, the team and its ledger. */
+  "doctor": {
+    input: {
+      /** The same as --project. */
+      workspace?: string;
+    };
+    result: {
+      checks: Array<Check>;
+      harnesses: Array<
+        {
+          aliases: ReadonlyArray<string>;
+          executable?: string | undefined;
+          installed: boolean;
+          mcp: boolean;
+          name: string;
+          package?: string | undefined;
+          path: null | string;
+          readOnly: boolean;
+          reports: "cost" | "nothing" | "tokens" | "unknown";
+          resumes: boolean;
+          steering: "end-of-turn" | "next-tool-call" | "none";
+          tested: boolean;
+          vendor?: string | undefined;
+          version: null | string;
+        }
+      >;
+      ok: boolean;
+    };
+  };
+  /** Run one agent once, with no team, and print its final message. */
+  "exec": {
+    input: {
+      /** HARNESS or HARNESS@VERSION. */
+      harness: string;
+      /** What it is to do; - reads standard input. */
+      prompt: string;
+      /** What it may do; plan is read-only. */
+      mode?: "plan" | "edit" | "auto" | "bypass";
+      /** Where it works; by default, here. */
+      cwd?: string;
+      /** The session of an earlier run in that folder to go on with. */
+      resume?: string;
+      /** For the command harness, the shell command; for acp, the agent's program. */
+      command?: string;
+      /** The model id; by default, the harness's own. */
+      model?: string;
+      /** The reasoning effort, in the harness's own words. */
+      effort?: string;
+      /** The account profile to run on. */
+      profile?: string;
+    };
+    result: {
+      error: null | string;
+      message: string;
+      session: null | string;
+      spend: Spend;
+      status: "completed" | "failed" | "rate-limited" | "session-lost" | "stopped" | "unavailable";
     };
   };
   /** Write all of the team's records as Markdown. */
@@ -1256,6 +1432,106 @@ export interface Commands {
       source: "agent" | "role" | "unset";
     };
   };
+  /** List the exact model ids that a harness offers. */
+  "models": {
+    input: {
+      /** The harness: codex, gemini, opencode or pi. */
+      provider: string;
+      /** The account profile to ask on. */
+      profile?: string;
+      /** Only ids that contain this. */
+      search?: string;
+      /** Show at most this many; 0 shows all. */
+      limit?: number;
+    };
+    result: { models: Array<string>; omitted: number; provider: string };
+  };
+  /** Run a command at intervals, and launch an agent when its output changes. */
+  "monitors add": {
+    input: {
+      /** The monitor's name. */
+      name: string;
+      /** The shell command to run, followed by the interval. */
+      poll: string;
+      /** The time between polls, such as 30s, 5m or 2h. */
+      interval: string;
+      /** Fire only when the output starts to match this regular expression. */
+      match?: string;
+      /** The harness to launch. */
+      run: string;
+      /** What the agent is to do; it is given the output too. */
+      prompt: string;
+      /** What it may do; plan is read-only. */
+      mode?: "plan" | "edit" | "auto" | "bypass";
+      /** For the command harness, the shell command; for acp, the agent's program. */
+      command?: string;
+      /** The model id; by default, the harness's own. */
+      model?: string;
+      /** The reasoning effort, in the harness's own words. */
+      effort?: string;
+      /** The account profile to run on. */
+      profile?: string;
+      /** The device to run on. */
+      device?: string;
+    };
+    result: { monitor: Monitor };
+  };
+  /** List the monitors, and whether a process really runs them. */
+  "monitors list": {
+    input: Record<string, never>;
+    result: {
+      monitors: Array<
+        {
+          created: string;
+          error: null | string;
+          everySeconds: number;
+          harness: HarnessChoice;
+          last: Firing | null;
+          match: null | string;
+          name: string;
+          poll: string;
+          polled: null | string;
+          prompt: string;
+        }
+      >;
+      pid: null | number;
+    };
+  };
+  /** Show the output of the agent that a monitor launched last. */
+  "monitors logs": {
+    input: {
+      /** The monitor. */
+      name: string;
+      /** Show at most this many; 0 shows all. */
+      limit?: number;
+      /** Show the brief too, and clip nothing. */
+      full?: boolean;
+    };
+    result: { last: Firing | null; lines: Array<string>; omitted: number };
+  };
+  /** Remove a monitor, and end its agent if that is running. */
+  "monitors remove": {
+    input: {
+      /** The monitor. */
+      name: string;
+    };
+    result: { removed: string };
+  };
+  /** List the times that a monitor fired, newest first. */
+  "monitors runs": {
+    input: {
+      /** The monitor. */
+      name: string;
+      /** Show at most this many; 0 shows all. */
+      limit?: number;
+    };
+    result: { omitted: number; runs: Array<Firing> };
+  };
+  /** Run the team's monitors in the foreground, until none is left. */
+  "monitors serve": {
+    input: Record<string, never>;
+    result: { team: string };
+  };
   /** Post to the feed at level important, which reaches the user. */
   "notify": {
     input: {
@@ -1432,6 +1708,56 @@ export interface Commands {
       scanner_version: string;
     };
   };
+  /** List your profiles. */
+  "profile list": {
+    input: {
+      /** Only those for this harness. */
+      provider?: string;
+    };
+    result: { profiles: Array<ShownProfile> };
+  };
+  /** Forget a profile and its secrets. */
+  "profile remove": {
+    input: {
+      /** The profile. */
+      name: string;
+      /** The harness that it is for. */
+      provider: string;
+    };
+    result: { provider: string; removed: string };
+  };
+  /** Create or change a named account for a harness. */
+  "profile set": {
+    input: {
+      /** The profile. */
+      name: string;
+      /** The harness that it is for. */
+      provider: string;
+      /** The folder in which the harness keeps this account's login and sessions. */
+      configDir?: string;
+      /** The URL of the model service. */
+      endpoint?: string;
+      /** A variable that is no secret, as NAME=VALUE. */
+      env?: string[];
+      /** The name of a variable whose value is read from standard input. */
+      secret?: string;
+      /** Variables to remove. */
+      unset?: string[];
+      /** Whether agents that name no profile may use it; at first, true. */
+      rotate?: "true" | "false";
+    };
+    result: { profile: ShownProfile };
+  };
+  /** Show a profile, without the values of its variables. */
+  "profile show": {
+    input: {
+      /** The profile. */
+      name: string;
+      /** The harness that it is for. */
+      provider: string;
+    };
+    result: { profile: ShownProfile };
+  };
   /** Push the team's base, and open or update its draft pull request. */
   "publish": {
     input: {
@@ -1487,6 +1813,35 @@ export interface Commands {
         }
       >;
       waitingForSlot: Array<string>;
+    };
+  };
+  /** Start a team from TEAM.md and agents/*.md. */
+  "quick-start": {
+    input: {
+      /** The folder that holds TEAM.md; by default, .team/current. */
+      folder?: string;
+      /** The harness of each role file that names none. */
+      provider?: string;
+      /** The same as --project. */
+      workspace?: string;
+    };
+    result: {
+      agents: Array<
+        {
+          bypass: boolean;
+          effort: null | string;
+          mode: "auto" | "bypass" | "edit" | "plan";
+          model: null | string;
+          name: string;
+          profile: null | string;
+          provider: string;
+          roleFile: null | string;
+          wasRunning: boolean;
+        }
+      >;
+      notes: Array<string>;
+      ok: true;
+      team: string;
     };
   };
   /** Search memory, best match first. */
@@ -1691,6 +2046,73 @@ export interface Commands {
     };
     result: Judged | { claimedBy: null | string; task: Task } | { omitted: number; queue: Array<Waiting> } | {
       packet: ReviewPacket;
+    };
+  };
+  /** Append arguments to a harness's route. */
+  "route add": {
+    input: {
+      /** The harness, such as claude, codex, copilot, gemini_cli, grok, cursor_agent or pi. */
+      provider: string;
+      /** The arguments, after --; each is passed as it is. */
+      words: string[];
+    };
+    result: RouteStatus;
+  };
+  /** Remove a harness's route. */
+  "route clear": {
+    input: {
+      /** The harness, such as claude, codex, copilot, gemini_cli, grok, cursor_agent or pi. */
+      provider: string;
+    };
+    result: RouteStatus;
+  };
+  /** Stop using the routes, and keep them. */
+  "route disable": {
+    input: Record<string, never>;
+    result: RouteStatus;
+  };
+  /** Use the routes from the next launch on. */
+  "route enable": {
+    input: Record<string, never>;
+    result: RouteStatus;
+  };
+  /** Replace the arguments that a harness is launched with, besides ours. */
+  "route set": {
+    input: {
+      /** The harness, such as claude, codex, copilot, gemini_cli, grok, cursor_agent or pi. */
+      provider: string;
+      /** The arguments, after --; each is passed as it is. */
+      words: string[];
+    };
+    result: RouteStatus;
+  };
+  /** Show a harness's route, or all routes. */
+  "route show": {
+    input: {
+      /** The harness, such as claude, codex, copilot, gemini_cli, grok, cursor_agent or pi. */
+      provider?: string;
+    };
+    result: RouteStatus;
+  };
+  /** Show whether routes are in use, and why. */
+  "route status": {
+    input: Record<string, never>;
+    result: {
+      effective_enabled: boolean;
+      file: null | string;
+      ok: boolean;
+      override_status: "invalid" | "off" | "on" | "unset";
+      persisted_enabled: null | boolean;
+      problem: null;
+      routes: { [name: string]: Array<string> };
+    } | {
+      effective_enabled: boolean;
+      file: null | string;
+      ok: boolean;
+      override_status: "invalid" | "off" | "on" | "unset";
+      persisted_enabled: null | boolean;
+      problem: string;
+      routes: { [name: string]: Array<string> };
     };
   };
   /** Take a goal from one sentence to STOP: set up, plan, work, verify. */
@@ -1932,6 +2354,30 @@ export interface Commands {
     };
     result: Started;
   };
+  /** Start a stopped agent, with its role file as it is now or with changes to it. */
+  "start-agent": {
+    input: {
+      /** AGENT, TEAM/AGENT or WORKSPACE::TEAM/AGENT. */
+      agent: string;
+      /** The harness, such as pi, codex or claude; it never changes. */
+      provider?: string;
+      /** true skips the harness's permission checks; false is mode edit. */
+      bypass?: "true" | "false";
+      /** The standing instructions: the role file's body. */
+      prompt?: string;
+      /** The model id; by default, the harness's own. */
+      model?: string;
+      /** The reasoning effort, in the harness's own words. */
+      effort?: string;
+      /** The account profile to run on. */
+      profile?: string;
+      /** For the command harness, the shell command; for acp, the agent's program. */
+      command?: string;
+      /** The same as --project. */
+      workspace?: string;
+    };
+    result: StartedSeats;
+  };
   /** Show the size of each memory, and which are over a cap. */
   "stats": {
     input: {
@@ -1970,6 +2416,7 @@ export interface Commands {
       };
       goal: string;
       needs: Array<Need>;
+      next: null | string;
       now: string;
       ok: boolean;
       omitted: { needs: number; tasks: number };
@@ -2153,6 +2600,328 @@ export interface Commands {
       full?: boolean;
     };
     result: { runs: number; spend: Spend; task: Task; waitingFor: Array<string> };
+  };
+  /** List every teammate that is at work right now, in all of the project's teams. */
+  "teams active": {
+    input: Record<string, never>;
+    result: {
+      teammates: Array<
+        {
+          after: Array<string>;
+          branch: null | string;
+          device: null | string;
+          folder: null | string;
+          harness: null | string;
+          isActive: boolean;
+          name: string;
+          note: string;
+          run: null | string;
+          spend: Spend;
+          started: null | string;
+          state:
+            | "checking"
+            | "completed"
+            | "failed"
+            | "idle"
+            | "pending"
+            | "rate-limited"
+            | "stalled"
+            | "starting"
+            | "stopped"
+            | "waiting"
+            | "working";
+          task: null | string;
+          team: string;
+          updated: null | string;
+        }
+      >;
+    };
+  };
+  /** Add a teammate with its task. */
+  "teams add": {
+    input: {
+      /** The team. */
+      team: string;
+      /** HARNESS or HARNESS@VERSION. */
+      harness: string;
+      /** Its task: the mission, what it owns and must not touch, and what success is. */
+      brief: string;
+      /** Its name; by default, the harness's. */
+      name?: string;
+      /** The teammates that must finish first; it is given their results. */
+      after?: string[];
+      /** What it may do; plan is read-only. */
+      mode?: "plan" | "edit" | "auto" | "bypass";
+      /** Work in a worktree of its own, on the branch agents/NAME. */
+      worktree?: string;
+      /** Work in this folder. */
+      cwd?: string;
+      /** A command that its work must pass. */
+      check?: string;
+      /** Globs of the only paths that its branch may change. */
+      owns?: string[];
+      /** For the command harness, the shell command; for acp, the agent's program. */
+      command?: string;
+      /** The model id; by default, the harness's own. */
+      model?: string;
+      /** The reasoning effort, in the harness's own words. */
+      effort?: string;
+      /** The account profile to run on. */
+      profile?: string;
+      /** The device to run on. */
+      device?: string;
+      /** Refused: use --worktree or --cwd. */
+      remoteCwd?: string;
+    };
+    result: {
+      branch: null | string;
+      command?: string | undefined;
+      cwd: null | string;
+      device: string;
+      effort?: string | undefined;
+      harness: string;
+      isRunning: boolean;
+      mode: "auto" | "bypass" | "edit" | "plan";
+      model?: string | undefined;
+      name: string;
+      profile?: string | undefined;
+      task: string;
+      team: string;
+      version?: string | undefined;
+    } | {
+      branch: null | string;
+      command?: string | undefined;
+      cwd: null | string;
+      effort?: string | undefined;
+      harness: string;
+      isRunning: boolean;
+      mode: "auto" | "bypass" | "edit" | "plan";
+      model?: string | undefined;
+      name: string;
+      profile?: string | undefined;
+      task: string;
+      team: string;
+      version?: string | undefined;
+    };
+  };
+  /** Start a new team, to which you add teammates. */
+  "teams create": {
+    input: {
+      /** The team's name. */
+      team: string;
+      /** What the team is for; every teammate is told. */
+      goal?: string;
+      /** A command that every writing teammate's work must pass. */
+      check?: string;
+      /** Give each writing teammate a branch and a worktree of its own. */
+      enableWorktrees?: boolean;
+      /** An existing checkout that all teammates share. */
+      useWorktree?: string;
+      /** The devices over which teammates are spread. */
+      devices?: string[];
+      /** The URL or path from which devices get the code. */
+      repo?: string;
+    };
+    result: {
+      checkout: null | string;
+      devices: Array<string>;
+      notes: Array<string>;
+      repo: null | string;
+      team: string;
+      worktrees: boolean;
+    };
+  };
+  /** Stop every teammate and remove the team, losing no work. */
+  "teams disband": {
+    input: {
+      /** The team. */
+      team: string;
+    };
+    result: { branches: Array<string>; records: string; team: string; worktrees: Array<Tidied> };
+  };
+  /** Show the agent CLIs that are installed and what each can do, and check git, the team and its ledger. */
+  "teams doctor": {
+    input: {
+      /** The same as --project. */
+      workspace?: string;
+    };
+    result: {
+      checks: Array<Check>;
+      harnesses: Array<
+        {
+          aliases: ReadonlyArray<string>;
+          executable?: string | undefined;
+          installed: boolean;
+          mcp: boolean;
+          name: string;
+          package?: string | undefined;
+          path: null | string;
+          readOnly: boolean;
+          reports: "cost" | "nothing" | "tokens" | "unknown";
+          resumes: boolean;
+          steering: "end-of-turn" | "next-tool-call" | "none";
+          tested: boolean;
+          vendor?: string | undefined;
+          version: null | string;
+        }
+      >;
+      ok: boolean;
+    };
+  };
+  /** List the project's teams, the most recently active first. */
+  "teams list": {
+    input: {
+      /** Show at most this many; 0 shows all. */
+      limit?: number;
+    };
+    result: {
+      omitted: number;
+      teams: Array<
+        { active: number; completed: number; team: string; teammates: number; updated: string } | {
+          error: string;
+          team: string;
+          updated: string;
+        }
+      >;
+    };
+  };
+  /** Show the end of a teammate's output. */
+  "teams logs": {
+    input: {
+      /** The team. */
+      team: string;
+      /** The teammate. */
+      name: string;
+      /** The run; by default, its latest. */
+      run?: string;
+      /** Show at most this many; 0 shows all. */
+      limit?: number;
+      /** Show the brief too, and clip nothing. */
+      full?: boolean;
+    };
+    result: {
+      agent: string;
+      device: null | string;
+      error: null | string;
+      harness: string;
+      lines: Array<string>;
+      omitted: number;
+      others: Array<string>;
+      run: string;
+      status: "completed" | "failed" | "rate-limited" | "running" | "stopped" | "waiting";
+    };
+  };
+  /** Steer a running teammate, or resume one that has ended. */
+  "teams message": {
+    input: {
+      /** The team. */
+      team: string;
+      /** The teammate. */
+      name: string;
+      /** The message. */
+      text: string;
+      /** Wait up to this many seconds for the answer; exit 3 without one. */
+      wait?: number;
+    };
+    result: Sent;
+  };
+  /** Watch the team's pull requests, and resume an author once for each red run or new comment. */
+  "teams pr-watch": {
+    input: {
+      /** The team. */
+      team: string;
+      /** Look once, and end. */
+      once?: boolean;
+      /** The time between looks. */
+      interval?: string;
+      /** Push each follow-up once its checks have passed. */
+      push?: boolean;
+      /** How often one pull request may set an agent to work; 0 lifts the limit. */
+      maxRounds?: number;
+      /** Logins whose comments count, besides owners, members and collaborators. */
+      trust?: string[];
+    };
+    result: { pullRequests: Array<Reaction> };
+  };
+  /** Remove a stopped teammate and its logs. */
+  "teams remove": {
+    input: {
+      /** The team. */
+      team: string;
+      /** The teammate. */
+      name: string;
+    };
+    result: { branch: null | string; logs: number; name: string; task: null | string; worktrees: Array<Tidied> };
+  };
+  /** Resume a teammate in its own session, with a message. */
+  "teams resume": {
+    input: {
+      /** The team. */
+      team: string;
+      /** The teammate. */
+      name: string;
+      /** The message. */
+      text?: string;
+      /** Wait up to this many seconds for the answer; exit 3 without one. */
+      wait?: number;
+    };
+    result: Sent;
+  };
+  /** Launch every teammate that is ready, and each of the others when its turn comes. */
+  "teams start": {
+    input: {
+      /** The team. */
+      team: string;
+      /** Stay until the team settles; exit 0 if all work is done, else 1. */
+      watch?: boolean;
+      /** Run at most this many agents at once; the default is 4. */
+      maxParallel?: number;
+      /** Stop when the team has spent this many dollars in all; 0 lifts the limit. */
+      budgetUsd?: number;
+      /** Stop when the team has used this many tokens in all; 0 lifts the limit. */
+      budgetTokens?: number;
+      /** Stop when the team has had this many runs in all; 0 lifts the limit. */
+      maxRuns?: number;
+    };
+    result: { settled: Settled | null; status: TeamStatus; teammates: Array<Teammate> };
+  };
+  /** Show how each teammate stands. */
+  "teams status": {
+    input: {
+      /** The team. */
+      team: string;
+      /** Show only the teammates that are active or have changed after this ISO 8601 time. */
+      since?: string;
+      /** Show at most this many; 0 shows all. */
+      limit?: number;
+    };
+    result: {
+      completed: number;
+      omitted: number;
+      questions: Array<{ from: string; text: string }>;
+      settled: boolean;
+      spend: Spend;
+      team: string;
+      teammates: Array<Teammate>;
+      total: number;
+      updated: null | string;
+    };
+  };
+  /** Stop a teammate; teams resume goes on in the same session. */
+  "teams stop": {
+    input: {
+      /** The team. */
+      team: string;
+      /** The teammate. */
+      name: string;
+    };
+    result: {
+      agent: string;
+      leftovers: Array<number>;
+      runs: Array<string>;
+      teams: Array<string>;
+      worktrees: Array<Tidied>;
+    };
   };
   /** Record the tests of one layer for one area. */
   "tests add": {
@@ -2497,6 +3266,12 @@ export interface Cell {
   standing: "failing" | "missing" | "passing" | "pending" | "stale";
 }
 
+export interface Check {
+  detail: string;
+  name: string;
+  ok: boolean;
+}
+
 export interface Committed {
   branch: null | string;
   commit: null | string;
@@ -2569,6 +3344,13 @@ export interface Dependency {
   until: "done" | "review" | "started";
 }
 
+export interface Detached {
+  agent: string;
+  code: number;
+  run: string;
+  session: string;
+}
+
 export interface Dispatch {
   agent: string;
   depOutputs: { [name: string]: string };
@@ -2608,6 +3390,15 @@ export interface Executed {
 export interface Exported {
   file: string;
   records: number;
+}
+
+export interface Firing {
+  at: string;
+  error: null | string;
+  id: string;
+  key: string;
+  run: null | string;
+  status: "failed" | "ok" | "poll-failed" | "skipped";
 }
 
 export interface HarnessChoice {
@@ -2700,11 +3491,22 @@ export interface Message {
   created: string;
   from: string;
   id: string;
+  key: string;
   question: boolean;
   status: "answered" | "delivered" | "stored";
   task: null | string;
   text: string;
   wakes: boolean;
+}
+
+export interface Monitor {
+  created: string;
+  everySeconds: number;
+  harness: HarnessChoice;
+  match: null | string;
+  name: string;
+  poll: string;
+  prompt: string;
 }
 
 export interface Move {
@@ -2806,6 +3608,12 @@ export interface PullRequest {
   waiting: null | string;
 }
 
+export interface Reaction {
+  action: "limit-reached" | "none" | "pushed" | "resumed" | "task-added" | "unpushed";
+  author: null | string;
+  url: string;
+}
+
 export interface ReadyWork {
   provider: string;
   ready: number;
@@ -2855,6 +3663,13 @@ export interface Requirement {
   layers: Array<string>;
 }
 
+export interface Rescue {
+  reason: string;
+  ref: string;
+  repository: string;
+  run: string;
+}
+
 export interface Restored {
   records: number;
   setAside: null | string;
@@ -2882,6 +3697,15 @@ export interface Round2 {
   waitingFor: Array<string>;
 }
 
+export interface RouteStatus {
+  effective_enabled: boolean;
+  file: null | string;
+  ok: boolean;
+  override_status: "invalid" | "off" | "on" | "unset";
+  persisted_enabled: null | boolean;
+  routes: { [name: string]: Array<string> };
+}
+
 export interface RoutedAlert {
   blocking: boolean;
   description: string;
@@ -2906,6 +3730,15 @@ export interface Settled {
   allDone: boolean;
   budget: null | string;
   interrupted: boolean;
+}
+
+export interface ShownProfile {
+  configDir: null | string;
+  endpoint: null | string;
+  name: string;
+  provider: string;
+  rotates: boolean;
+  variables: Array<string>;
 }
 
 export interface SkillChange {
@@ -2949,6 +3782,25 @@ export interface Stage {
 export interface Started {
   settled: Settled | null;
   status: TeamStatus;
+}
+
+export interface StartedSeats {
+  agents: Array<
+    {
+      bypass: boolean;
+      effort: null | string;
+      mode: "auto" | "bypass" | "edit" | "plan";
+      model: null | string;
+      name: string;
+      profile: null | string;
+      provider: string;
+      roleFile: null | string;
+      wasRunning: boolean;
+    }
+  >;
+  notes: Array<string>;
+  ok: true;
+  team: string;
 }
 
 export interface Stopped {
@@ -3059,6 +3911,34 @@ export interface TeamStatus {
   unpriced: number;
 }
 
+export interface Teammate {
+  after: Array<string>;
+  branch: null | string;
+  device: null | string;
+  folder: null | string;
+  harness: null | string;
+  isActive: boolean;
+  name: string;
+  note: string;
+  run: null | string;
+  spend: Spend;
+  started: null | string;
+  state:
+    | "checking"
+    | "completed"
+    | "failed"
+    | "idle"
+    | "pending"
+    | "rate-limited"
+    | "stalled"
+    | "starting"
+    | "stopped"
+    | "waiting"
+    | "working";
+  task: null | string;
+  updated: null | string;
+}
+
 export interface TestRecord {
   area: string;
   at: null | string;
@@ -3074,6 +3954,11 @@ export interface TestRecord {
   role: string;
   status: "failing" | "passing" | "pending";
   task: null | string;
+}
+
+export interface Tidied {
+  kept: null | string;
+  path: string;
 }
 
 export interface Traced {
