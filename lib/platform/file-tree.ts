@@ -26,3 +26,8 @@ export function removeTree(path: string): void {
 export function isBelow(folder: string, path: string): boolean {
   return path.startsWith(`${folder}/`);
 }
+
+/** The names of all that is directly in a folder, sorted; none if it does not exist. */
+export function entryNames(folder: string): string[] {
+  return (unlessMissing(() => [...Deno.readDirSync(folder)]) ?? []).map(({ name }) => name).sort();
+}

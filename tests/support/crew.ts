@@ -1,4 +1,5 @@
 import { RUNS } from "../../lib/engine/run.ts";
+import { entryNames } from "../../lib/platform/file-tree.ts";
 import { Sandbox } from "./sandbox.ts";
 
 export const APPROVE = "echo 'VERDICT: pass'";
