@@ -12,7 +12,7 @@ export const DEVICE_POOL_ID = "pool";
 export const DEVICE_POOL: Kind<DevicePool> = kind<DevicePool>("device-pool", { devices: [], repo: null });
 
 /** The team's pool. An empty one means that agents run on this machine. */
-export function poolOf(state: State): DevicePool {
+export function devicePoolOf(state: State): DevicePool {
   return state.get(DEVICE_POOL, DEVICE_POOL_ID) ?? { devices: [], repo: null };
 }
 

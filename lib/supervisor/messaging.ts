@@ -1,4 +1,5 @@
 import { type Identity, SYSTEM } from "../engine/actor.ts";
+import { devicePoolOf } from "../engine/device-pool.ts";
 import { type Letter, type Routed, routeMessage } from "../engine/message-route.ts";
 import { type Message, MESSAGES } from "../engine/message.ts";
 import { ownTask } from "../engine/own-task.ts";
@@ -9,7 +10,7 @@ import { exists } from "../platform/files.ts";
 import type { Team } from "../store/team.ts";
 import { followTeam } from "./follow.ts";
 import { ensureSupervisor } from "./presence.ts";
-import { assertUsable } from "./readiness.ts";
+import { assertUsable, poolDevice } from "./readiness.ts";
 
 /** The full address of the launched agent that runs us, if it is neither a member nor the leader of this team. */
 async function outsiderAddress(team: Team): Promise<string | undefined> {
@@ -22,12 +23,13 @@ async function outsiderAddress(team: Team): Promise<string | undefined> {
 
 /** Refuses a recipient that could not be launched, and puts a removed worktree back where its session expects it. */
 export async function readyRecipient(team: Team, name: string): Promise<void> {
-  const [choice, task] = await team.read((state) => {
+  const [choice, task, pool] = await team.read((state) => {
     const agent = findAgent(state, name);
-    return [agent && harnessOf(state, agent), agent && ownTask(state, agent.name)] as const;
+    return [agent && harnessOf(state, agent), agent && ownTask(state, agent.name), devicePoolOf(state)] as const;
   });
   if (!choice) return;
-  assertUsable(choice, team.host.env);
+  const { env } = team.host;
+  assertUsable({ ...choice, device: choice.device ?? poolDevice(pool, env) }, env);
   if (!task?.branch || !task.worktree || task.mergeCommit || exists(task.worktree)) return;
   const { acquireWorktree } = await import("../checks/worktree-pool.ts");
   await acquireWorktree(team, { branch: task.branch, startPoint: `refs/heads/${task.base}`, path: task.worktree });

@@ -1,4 +1,4 @@
-import { poolOf } from "../engine/device-pool.ts";
+import { devicePoolOf } from "../engine/device-pool.ts";
 import type { HarnessChoice } from "../engine/harness-choice.ts";
 import { unanswered } from "../engine/message.ts";
 import { RUNS } from "../engine/run.ts";
@@ -26,7 +26,7 @@ export class Placement {
    * An agent that has a task to finish or a message to answer stays with its session, for as long as that device `isUp`.
    */
   options(agent: string, choice: HarnessChoice, isUp: (choice: HarnessChoice) => boolean): HarnessChoice[] {
-    const pool = choice.device ? [] : this.#pool ??= poolOf(this.#state).devices;
+    const pool = choice.device ? [] : this.#pool ??= devicePoolOf(this.#state).devices;
     if (pool.length === 0) return [choice];
     const usual = this.#deviceOfSession(agent);
     if (usual && pool.includes(usual) && isUp({ ...choice, device: usual })) return [{ ...choice, device: usual }];

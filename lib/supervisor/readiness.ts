@@ -1,4 +1,4 @@
-import { poolOf } from "../engine/device-pool.ts";
+import { type DevicePool, devicePoolOf } from "../engine/device-pool.ts";
 import type { HarnessChoice } from "../engine/harness-choice.ts";
 import { Refusal } from "../engine/refusal.ts";
 import { AGENTS } from "../engine/roster.ts";
@@ -19,9 +19,10 @@ export function assertUsable({ harness, mode, device }: HarnessChoice, env: Env)
 /** Refuses to start a team in which nobody can be launched, or somebody's harness is missing. */
 export async function assertStartable(team: Team): Promise<void> {
   readSettings(team);
+  const { env } = team.host;
   const { choices, pool } = await team.read((state) => ({
     choices: state.list(AGENTS).map((agent) => ({ stopped: agent.stopped, choice: harnessOf(state, agent) })),
-    pool: poolOf(state).devices,
+    pool: devicePoolOf(state),
   }));
   if (!choices.some(({ choice }) => choice)) {
     const installed = harnessesOnPath(team.host.env).map(({ name }) => name);
@@ -29,10 +30,14 @@ export async function assertStartable(team: Team): Promise<void> {
       `(installed: ${installed.join(", ") || "none"})`;
     throw new Refusal("no-harness", "no agent of this team has a harness", hint);
   }
-  const { env } = team.host;
-  // A device that has been removed since does not ground a pool that has others.
-  const pooled = pool.find((name) => findDevice(env, name)) ?? pool[0];
+
+  const pooled = poolDevice(pool, env);
   for (const { stopped, choice } of choices) {
     if (choice && !stopped) assertUsable({ ...choice, device: choice.device ?? pooled }, env);
   }
+}
+
+/** The device on which to look for a harness that is pinned to none. One that was removed does not ground the pool. */
+export function poolDevice({ devices }: DevicePool, env: Env): string | undefined {
+  return devices.find((name) => findDevice(env, name)) ?? devices[0];
 }

@@ -84,3 +84,13 @@ Deno.test("a pool's harness is looked for on its device, and a mistyped device i
   assert.match(await box.exits(1, "teams start t --watch"), /`codex` is not on PATH on one/);
   assert.equal((await box.json("harness set all codex --mode edit --device won")).error.code, "unknown-device");
 });
+
+Deno.test("a pooled agent is sent a message although this machine lacks its harness", async () => {
+  using box = await project("gone", "one");
+  await box.ok("teams create t --devices gone,one");
+  await box.ok("devices remove gone");
+  await box.ok("teams add t codex Work --name mate");
+  await box.ok("stop-agent mate");
+  assert.match(await box.ok("send mate Hello"), /to mate: stored/);
+  await box.ok("shutdown");
+});

@@ -1,6 +1,6 @@
 import { resolve } from "pathe";
 import { refuseLaunched } from "../../engine/actor.ts";
-import { DEVICE_POOL, DEVICE_POOL_ID } from "../../engine/device-pool.ts";
+import { devicePoolOf } from "../../engine/device-pool.ts";
 import { freeId } from "../../engine/free-id.ts";
 import type { HarnessChoice } from "../../engine/harness-choice.ts";
 import { MODES } from "../../engine/mode.ts";
@@ -16,6 +16,7 @@ import { requireBranch } from "../../git/repository.ts";
 import { harnessesOnPath } from "../../harness/catalog.ts";
 import { requireDevice } from "../../harness/devices/registry.ts";
 import type { Team } from "../../store/team.ts";
+import { poolDevice } from "../../supervisor/readiness.ts";
 import { supervisorProcess } from "../../supervisor/supervisor-file.ts";
 import { userSettings } from "../../supervisor/user-settings.ts";
 import { requireFolder } from "../../workflow/set-up.ts";
@@ -126,7 +127,7 @@ export default defineCommand({
     const { env } = team.host;
     if (request.device) requireDevice(env, request.device);
     // In a pool the harness is looked for on the device that is chosen at launch.
-    const anyDevice = request.device ?? await team.read((state) => state.get(DEVICE_POOL, DEVICE_POOL_ID)?.devices[0]);
+    const anyDevice = request.device ?? poolDevice(await team.read(devicePoolOf), env);
     const { device: _, ...chosen } = chooseHarness(request.harness, { ...request, device: anyDevice }, env);
     const harness = request.device ? { ...chosen, device: request.device } : chosen;
     userSettings(env, harness);

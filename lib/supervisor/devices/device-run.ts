@@ -1,6 +1,6 @@
 import { relative } from "pathe";
 import { filesToCopy } from "../../checks/provisions.ts";
-import { LOST_CONNECTION, poolOf } from "../../engine/device-pool.ts";
+import { devicePoolOf, LOST_CONNECTION } from "../../engine/device-pool.ts";
 import { slug } from "../../engine/names.ts";
 import { policyOf } from "../../engine/policy.ts";
 import { Refusal } from "../../engine/refusal.ts";
@@ -99,7 +99,7 @@ class DeviceRun implements AsyncDisposable {
       throw new Refusal("no-repository", `${run.cwd} is in no git repository`, "A device gets its files from git.");
     }
     const git = gitAt(checkout, host.env);
-    const [policy, pool] = await team.read((state) => [policyOf(state), poolOf(state)] as const);
+    const [policy, pool] = await team.read((state) => [policyOf(state), devicePoolOf(state)] as const);
     // The same checkout always gets the same folder, because a session resumes only where it began.
     const isTasks = task?.worktree === run.cwd;
     const tenant = isTasks ? "" : run.agent;
