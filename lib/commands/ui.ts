@@ -1,3 +1,4 @@
+import { untilAborted } from "../platform/wait.ts";
 import { defineCommand, facesOf, usageError } from "./_core/command.ts";
 import { integer, withDefault } from "./_core/fields.ts";
 import { announceDashboard } from "./_shared/browser.ts";
@@ -15,7 +16,7 @@ export default defineCommand({
     const dashboard = await facesOf(context).web(context, port);
     const signal = context.io.interrupted();
     announceDashboard(dashboard, context);
-    if (!signal.aborted) await new Promise((resolve) => signal.addEventListener("abort", resolve));
+    await untilAborted(signal);
     await dashboard.close();
     return { closed: true };
   },

@@ -1,4 +1,5 @@
 import { exists } from "../platform/files.ts";
+import { sleep } from "../platform/wait.ts";
 import { isAncestor, readBranches } from "./branches.ts";
 import { moveCheckout, type Reconcile, restorePaths } from "./checkout.ts";
 import type { Git, GitResult } from "./git.ts";
@@ -72,7 +73,7 @@ export async function moveBase(git: Git, move: Move, reconcile: Reconcile, isFir
   let moved = await tryMove(git, move, reconcile, isFirst);
   for (const wait of isFirst ? LOCK_WAITS_MS : []) {
     if (moved.outcome !== "locked") break;
-    await new Promise((resolve) => setTimeout(resolve, wait));
+    await sleep(wait);
     moved = await tryMove(git, move, reconcile, isFirst);
   }
   return moved;

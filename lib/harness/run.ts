@@ -1,11 +1,11 @@
 import { join } from "pathe";
 import { messageOf } from "../engine/refusal.ts";
 import type { ProcessTree } from "../platform/process.ts";
+import { within } from "../platform/wait.ts";
 import type { HarnessEvent, Launch, Outcome, Session, Usage } from "./driver.ts";
 import { type Ending, failure, namesLostSession } from "./failure.ts";
 import { linesOf, relay } from "./output.ts";
 import { spawnAt } from "./spawn.ts";
-import { within } from "./within.ts";
 
 const STDERR_BYTES = 2000;
 /** How long a harness gets to save its session and leave by itself. */

@@ -2,7 +2,7 @@ import { basename } from "pathe";
 import type { Event } from "../engine/state.ts";
 import type { Team } from "../store/team.ts";
 import { liveFolder } from "./live-run.ts";
-import { Alarm } from "./wake.ts";
+import { Alarm } from "./alarm.ts";
 
 /** What to follow. */
 export interface FollowOptions {
@@ -17,10 +17,9 @@ export interface FollowOptions {
 
 /** Yields at once, and then the new ledger records as they are written, by any process. The last batch follows the abort. */
 export async function* followTeam(team: Team, { signal, after, live, tickMs }: FollowOptions): AsyncGenerator<Event[]> {
-  using alarm = new Alarm();
+  using alarm = new Alarm(signal);
   alarm.watch(team.paths.folder, basename(team.paths.ledger));
   if (live) alarm.watch(liveFolder(team));
-  signal.addEventListener("abort", () => alarm.ring(), { once: true });
   while (true) {
     const isLast = signal.aborted;
     const [events, head] = await team.read((state) =>

@@ -1,6 +1,7 @@
 import { exists, readText, replaceFile, unlessMissing } from "../platform/files.ts";
 import { TREE_VARIABLE } from "../platform/process-table.ts";
 import { currentProcess, isAlive, type ProcessId, stopTree } from "../platform/process.ts";
+import { sleep } from "../platform/wait.ts";
 import { Team } from "../store/team.ts";
 import { landingMarker } from "../workflow/landing-marker.ts";
 
@@ -28,7 +29,7 @@ export function noteMark(team: Team, mark: string): Disposable {
 /** Ending git in the middle of a fast-forward would leave the user's files half-written. */
 async function awaitLanding(team: Team): Promise<void> {
   for (let waited = 0; waited < LANDING_PATIENCE_MS && exists(landingMarker(team)); waited += LOOK_AGAIN_MS) {
-    await new Promise((resolve) => setTimeout(resolve, LOOK_AGAIN_MS));
+    await sleep(LOOK_AGAIN_MS);
     await (await import("../workflow/landing-settle.ts")).recoverLanding(team);
   }
 }

@@ -11,7 +11,7 @@ import { followTeam } from "./follow.ts";
 import { observe, readPollState, writePollState } from "./monitor-poll.ts";
 import { announceMonitorProcess } from "./monitor-process.ts";
 import { soloRun } from "./solo-run.ts";
-import { Alarm } from "./wake.ts";
+import { Alarm } from "./alarm.ts";
 
 const OUTPUT_CHARACTERS = 8000;
 
@@ -53,8 +53,7 @@ async function pollOnce(team: Team, monitor: Monitor, signal: AbortSignal): Prom
 }
 
 async function keepPolling(team: Team, monitor: Monitor, signal: AbortSignal): Promise<void> {
-  using alarm = new Alarm();
-  signal.addEventListener("abort", () => alarm.ring(), { once: true });
+  using alarm = new Alarm(signal);
   while (!signal.aborted) {
     const polled = readPollState(team, monitor.name)?.polled;
     const left = polled ? Date.parse(polled) + monitor.everySeconds * 1000 - team.host.now().getTime() : 0;

@@ -6,7 +6,7 @@ import type { Job, Run } from "../engine/run.ts";
 import { harnessFacts } from "../harness/catalog.ts";
 import type { Team } from "../store/team.ts";
 import { runAgent } from "./agent-run.ts";
-import { Alarm } from "./wake.ts";
+import { Alarm } from "./alarm.ts";
 
 /** One run outside the queue, such as a planner's. */
 export interface SoloRun {
@@ -27,8 +27,7 @@ export async function soloRun(team: Team, { prompt, followUp, readOnly, ...reque
   const { choice, signal } = request;
   const mode = readOnly && harnessFacts(choice.harness).readOnly ? "plan" : choice.mode;
   const brief = { fresh: prompt, resumed: followUp ?? prompt };
-  using alarm = new Alarm();
-  signal.addEventListener("abort", () => alarm.ring(), { once: true });
+  using alarm = new Alarm(signal);
   while (true) {
     const spent = await team.read((state) => budgetStop(state));
     if (spent) throw new Refusal("budget-spent", spent, "Raise it with --budget-usd, --budget-tokens or --max-runs.");

@@ -16,7 +16,7 @@ import { Cooldowns } from "./cooldowns.ts";
 import { noteMark, withMark } from "./leftovers.ts";
 import { askedAt, asSupervisor, HALT } from "./presence.ts";
 import { type Assignment, schedule } from "./schedule.ts";
-import { Alarm } from "./wake.ts";
+import { Alarm } from "./alarm.ts";
 
 const USUAL_PARALLEL = 4;
 

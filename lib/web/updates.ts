@@ -1,10 +1,11 @@
 import { basename, dirname } from "pathe";
 import { asRefusal } from "../engine/refusal.ts";
+import { sleep } from "../platform/wait.ts";
 import type { Team } from "../store/team.ts";
 import { liveFolder } from "../supervisor/live-run.ts";
 import { logPath } from "../supervisor/run-log.ts";
 import { supervisorProcess } from "../supervisor/supervisor-file.ts";
-import { Alarm } from "../supervisor/wake.ts";
+import { Alarm } from "../supervisor/alarm.ts";
 import { LIVE_PARTS, type PartName, PARTS, type Parts, type Query } from "./parts.ts";
 
 /** News of one part of the page. */
@@ -27,11 +28,10 @@ async function read(team: Team, part: PartName, query: Query): Promise<Update> {
 export async function* updates(team: Team, asked: URLSearchParams, signal: AbortSignal): AsyncGenerator<string, void> {
   const parts = (Object.keys(PARTS) as PartName[]).filter((part) => asked.getAll("part").includes(part));
   const query = Object.fromEntries(asked);
-  using alarm = new Alarm();
+  using alarm = new Alarm(signal);
   alarm.watch(team.paths.folder, basename(team.paths.ledger));
   alarm.watch(liveFolder(team));
   if (parts.includes("output")) alarm.watch(dirname(logPath(team, "any")));
-  signal.addEventListener("abort", () => alarm.ring(), { once: true });
   const sent = new Map<PartName, string>();
   let seenHead: string | undefined;
   while (!signal.aborted) {
@@ -47,7 +47,7 @@ export async function* updates(team: Team, asked: URLSearchParams, signal: Abort
     }
     seenHead = head;
     // Reading takes the store's lock, so a busy team gets it back for a third of the time at least.
-    await new Promise((resolve) => setTimeout(resolve, Math.max(LEAST_REST_MS, (performance.now() - started) / 2)));
+    await sleep(Math.max(LEAST_REST_MS, (performance.now() - started) / 2));
     await alarm.wait(isSupervised ? LIVENESS_MS : Infinity);
   }
 }

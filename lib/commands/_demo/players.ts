@@ -1,6 +1,7 @@
 import { messageOf } from "../../engine/refusal.ts";
 import { exists, replaceFile, unlessMissing } from "../../platform/files.ts";
 import type { Host } from "../../platform/host.ts";
+import { sleep } from "../../platform/wait.ts";
 import { DRAFTS } from "./program.ts";
 
 /** What one of the demo's own processes prints, and whether it went well. */
@@ -47,7 +48,7 @@ async function review(host: Host, key: string): Promise<string[]> {
 /** Plays an author or a reviewer, taking `paceMs` over it so that a person can follow. */
 export async function playAgent(host: Host, paceMs: number): Promise<Played> {
   const key = host.env.TEAMWORK_TASK_KEY;
-  await new Promise((resolve) => setTimeout(resolve, paceMs));
+  await sleep(paceMs);
   if (!Object.hasOwn(DRAFTS, key)) return { ok: true, lines: ["I am a script, and know only the demo's six tasks."] };
   return { ok: true, lines: host.env.TEAMWORK_JOB === "review" ? await review(host, key) : write(host, key) };
 }

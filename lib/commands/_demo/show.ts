@@ -1,5 +1,6 @@
 import { RUNS } from "../../engine/run.ts";
 import { TASKS } from "../../engine/task.ts";
+import { untilAborted } from "../../platform/wait.ts";
 import { verifyLedger } from "../../store/ledger-repair.ts";
 import type { Team } from "../../store/team.ts";
 import { supervise } from "../../supervisor/supervisor.ts";
@@ -59,7 +60,7 @@ export async function runDemo(context: Context, ui: boolean, paceMs: number): Pr
   const result = await conclude(team, started);
   if (dashboard && !signal.aborted) {
     io.progress(`${result.stop ? "STOP" : "CONTINUE"}. The dashboard stays until Ctrl-C.`);
-    await new Promise((resolve) => signal.addEventListener("abort", resolve));
+    await untilAborted(signal);
   }
   await dashboard?.close();
   return result;

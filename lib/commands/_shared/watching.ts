@@ -1,3 +1,4 @@
+import { sleep } from "../../platform/wait.ts";
 import type { Team } from "../../store/team.ts";
 import { followTeam } from "../../supervisor/follow.ts";
 import { teamStatus } from "../../supervisor/status.ts";
@@ -13,7 +14,7 @@ export async function showTeam(team: Team, io: Io, signal: AbortSignal, after?: 
   for await (const events of followTeam(team, { signal, after, live: !!live, tickMs: live && 1000 })) {
     if (!live) events.flatMap((event) => eventLine(event) ?? []).forEach((line) => io.progress(line));
     else if (!signal.aborted) live(statusLines(await teamStatus(team)));
-    if (!signal.aborted) await new Promise((resolve) => setTimeout(resolve, FRAME_GAP_MS));
+    if (!signal.aborted) await sleep(FRAME_GAP_MS);
   }
   live?.([]);
 }

@@ -11,7 +11,7 @@ import {
   tryAcquireSlot,
 } from "../../store/slots.ts";
 import type { Team } from "../../store/team.ts";
-import { Alarm } from "../../supervisor/wake.ts";
+import { Alarm } from "../../supervisor/alarm.ts";
 import { defineCommand } from "../_core/command.ts";
 import { decimal, optional, text, withDefault } from "../_core/fields.ts";
 import { ownHolder, providerName, SLOT_INPUT, slotLine } from "./_show.ts";

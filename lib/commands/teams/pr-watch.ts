@@ -2,7 +2,7 @@ import { refuseLaunched, resolveActor } from "../../engine/actor.ts";
 import { messageOf } from "../../engine/refusal.ts";
 import { lookAtPullRequests, type Reaction, reportLimit } from "../../supervisor/pr-watch.ts";
 import { supervisorProcess } from "../../supervisor/supervisor-file.ts";
-import { Alarm } from "../../supervisor/wake.ts";
+import { Alarm } from "../../supervisor/alarm.ts";
 import { defineCommand } from "../_core/command.ts";
 import { flag, integer, list, optional, text, withDefault } from "../_core/fields.ts";
 import { intervalSeconds } from "../_shared/interval.ts";
@@ -40,8 +40,7 @@ export default defineCommand({
     await team.read((state) => refuseLaunched(resolveActor(state, team.identity()), "watch pull requests"));
     const terms = { ...options, trust };
     const signal = context.io.interrupted();
-    using alarm = new Alarm();
-    signal.addEventListener("abort", () => alarm.ring());
+    using alarm = new Alarm(signal);
     let pullRequests = await lookAtPullRequests(team, terms);
     for (let told: string[] = []; !once && (pullRequests.length > 0 || supervisorProcess(team));) {
       for (const reaction of pullRequests.filter((one) => !told.includes(describe(one)))) {

@@ -1,5 +1,6 @@
 import * as acp from "@agentclientprotocol/sdk";
 import { messageOf } from "../../engine/refusal.ts";
+import { sleep } from "../../platform/wait.ts";
 import type { Driver, Launch, Session } from "../driver.ts";
 import { type Ending, failure } from "../failure.ts";
 import { asPlainText, type Conversation, Run, withFile } from "../run.ts";
@@ -157,7 +158,7 @@ class AcpConversation implements Conversation {
     try {
       for (const pending of this.#turn) reply = await pending;
       // The SDK may hand over the reply before the updates that preceded it.
-      await new Promise((resolve) => setTimeout(resolve));
+      await sleep(0);
     } finally {
       this.#turn = [];
       last = this.#transcript.endTurn(reply);

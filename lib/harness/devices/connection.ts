@@ -1,6 +1,7 @@
 import { Refusal } from "../../engine/refusal.ts";
 import type { Env } from "../../platform/host.ts";
 import { shellCommand, spawnTree } from "../../platform/process.ts";
+import { unlessAborted } from "../../platform/wait.ts";
 import type { Device } from "./registry.ts";
 import { DeviceShell } from "./shell.ts";
 import { Ssh } from "./ssh.ts";
@@ -41,15 +42,6 @@ function startShell({ name, exec = "" }: Device, ssh: Ssh | undefined, env: Env)
   const inherited = Object.fromEntries(Object.entries(env).filter(([variable]) => FOR_PREFIX.test(variable)));
   const argv = shellCommand(ENDS_IN_SHELL.test(prefix) ? prefix : `${prefix} /bin/sh`);
   return new DeviceShell(name, spawnTree(argv, { cwd: "/", env: inherited }));
-}
-
-/** The value of a promise, unless the signal comes first. */
-async function unlessAborted<T>(promise: Promise<T>, signal: AbortSignal): Promise<T | undefined> {
-  const aborted = Promise.withResolvers<undefined>();
-  const giveUp = (): void => aborted.resolve(undefined);
-  if (signal.aborted) giveUp();
-  signal.addEventListener("abort", giveUp);
-  return await Promise.race([promise, aborted.promise]).finally(() => signal.removeEventListener("abort", giveUp));
 }
 
 /** Opens a shell on a device. A scheduler may keep it waiting, so only the signal sets a limit. */

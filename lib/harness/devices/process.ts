@@ -1,5 +1,5 @@
 import type { ProcessTree, SpawnOptions } from "../../platform/process.ts";
-import { within } from "../within.ts";
+import { within } from "../../platform/wait.ts";
 import { type DeviceShell, quoted } from "./shell.ts";
 
 const LINE_BYTES = 16 * 1024;

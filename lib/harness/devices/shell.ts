@@ -1,6 +1,6 @@
 import { Refusal } from "../../engine/refusal.ts";
 import { type ProcessId, type ProcessTree, shellQuote } from "../../platform/process.ts";
-import { within } from "../within.ts";
+import { within } from "../../platform/wait.ts";
 import functions from "./functions.sh" with { type: "text" };
 import { Sections } from "./sections.ts";
 

@@ -20,7 +20,7 @@ import { currentProcess, type ProcessTree, type SpawnOptions } from "../../platf
 import { sha256 } from "../../platform/sha256.ts";
 import type { Team } from "../../store/team.ts";
 import { runVariables } from "../launch-options.ts";
-import { Alarm } from "../wake.ts";
+import { Alarm } from "../alarm.ts";
 import { couldNotStart, type WatchedSession } from "../watched-session.ts";
 import { captureCheckout } from "./checkout-state.ts";
 import { checkOutOn, cloneOn, sendObjects } from "./lend.ts";
@@ -197,8 +197,7 @@ class DeviceRun implements AsyncDisposable {
     const left = Math.ceil(this.#graceEnds - performance.now());
     if (left <= 0) return false;
     const givenUp = AbortSignal.any([signal, AbortSignal.timeout(left)]);
-    using alarm = new Alarm();
-    givenUp.addEventListener("abort", () => alarm.ring());
+    using alarm = new Alarm(givenUp);
     while (!givenUp.aborted) {
       const connection = await connect(device, this.team.host.env, givenUp).catch(() => undefined);
       if (connection) return Boolean(this.#connection = connection);

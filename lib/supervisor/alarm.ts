@@ -5,9 +5,12 @@ export class Alarm implements Disposable {
   #next = Promise.withResolvers<void>();
   readonly #watchers: Deno.FsWatcher[] = [];
 
-  ring(): void {
-    this.#next.resolve();
+  /** The signal, if one is given, rings it too. */
+  constructor(private readonly signal?: AbortSignal) {
+    signal?.addEventListener("abort", this.ring);
   }
+
+  readonly ring = (): void => this.#next.resolve();
 
   /** Rings when a file directly in this folder is written, created or removed: any file, or only the named one. */
   watch(folder: string, file?: string): void {
@@ -32,6 +35,7 @@ export class Alarm implements Disposable {
   }
 
   [Symbol.dispose](): void {
+    this.signal?.removeEventListener("abort", this.ring);
     for (const watcher of this.#watchers) watcher.close();
   }
 }
