@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
+import { attemptGh, ghFailure } from "../git/gh.ts";
 import type { Git } from "../git/git.ts";
-import { findExecutable, runProcess, type RunResult } from "../platform/process.ts";
+import { findExecutable, type RunResult } from "../platform/process.ts";
 
 /** An open code-scanning alert. */
 export interface Alert {
@@ -16,8 +17,6 @@ export interface Alert {
 
 /** The alerts and the command that lists them, or why they cannot be read. */
 export type AlertReading = { alerts: Alert[]; command: string } | { unreadable: string };
-
-const TIMEOUT_MS = 120_000;
 const BLOCKING = ["critical", "high", "error"];
 
 const Page = z.array(z.object({
@@ -68,11 +67,8 @@ export async function readAlerts(git: Git): Promise<AlertReading> {
   if (!remote) return { unreadable: "the repository has no origin remote" };
   const forge = forgeOf(remote);
   if (!forge) return { unreadable: "origin is not a repository on a forge" };
-  const program = findExecutable("gh", git.env);
-  if (!program) return { unreadable: "gh is not on PATH" };
-  const { GH_FORCE_TTY: _, CLICOLOR_FORCE: __, ...env } = git.env;
-  const gh = (...args: string[]): Promise<RunResult> =>
-    runProcess([program, ...args, "--hostname", forge.host], { cwd: git.cwd, env, timeoutMs: TIMEOUT_MS });
+  if (!findExecutable("gh", git.env)) return { unreadable: "gh is not on PATH" };
+  const gh = (...args: string[]): Promise<RunResult> => attemptGh(git, [...args, "--hostname", forge.host]);
   // `gh api` would hand an enterprise token to any host that it is pointed at.
   if (forge.host !== "github.com" && (await gh("auth", "status")).code !== 0) {
     return { unreadable: `${forge.host} is not a GitHub host that gh is logged in to` };
@@ -82,9 +78,9 @@ export async function readAlerts(git: Git): Promise<AlertReading> {
   const alerts = new Map<number, Alert>();
   // Older versions of gh print the pages of --paginate as text that is not one JSON value.
   for (let page = 1, known = -1; alerts.size > known; page++) {
-    const { code, stdout, stderr, timedOut } = await gh("api", `${endpoint}&page=${page}`);
-    if (code !== 0) return { unreadable: timedOut ? "gh timed out" : stderr.trim() || `gh exited ${code}` };
-    const found = parsePage(stdout);
+    const result = await gh("api", `${endpoint}&page=${page}`);
+    if (result.code !== 0) return { unreadable: ghFailure(result) };
+    const found = parsePage(result.stdout);
     if (!found) return { unreadable: "gh did not answer with a JSON list of alerts" };
     known = alerts.size;
     for (const alert of found) alerts.set(alert.number, alert);

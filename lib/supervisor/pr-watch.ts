@@ -8,9 +8,11 @@ import { type Draft, type Kind, kind, put } from "../engine/state.ts";
 import { addTask } from "../engine/task-add.ts";
 import { OPEN, submittedCommit, type Task, TASKS } from "../engine/task.ts";
 import { isAncestor } from "../git/branches.ts";
+import { openPullRequestUrl } from "../git/gh.ts";
+import { pushCommit } from "../git/remotes.ts";
 import type { Team } from "../store/team.ts";
 import { postToFeed } from "../workflow/feed.ts";
-import { type Finding, pullRequestFrom, readPullRequest } from "../workflow/forge-pull-request.ts";
+import { type Finding, readPullRequest } from "../workflow/forge-pull-request.ts";
 import { gitOf } from "../workflow/team-git.ts";
 import { paragraphs } from "./briefs.ts";
 import { readyRecipient } from "./messaging.ts";
@@ -74,7 +76,7 @@ async function pushFollowUp(team: Team, task: Task, head: string, push: boolean)
   if (!commit || commit === head || !await isAncestor(git, head, commit)) return "none";
   if (!push) return "unpushed";
   const remote = await git.ask(["config", `branch.${task.branch}.remote`]) ?? "origin";
-  await git.run(["push", "--quiet", "--no-follow-tags", "--", remote, `${commit}:refs/heads/${task.branch}`]);
+  await pushCommit(git, remote, commit, task.branch!);
   return "pushed";
 }
 
@@ -111,7 +113,7 @@ export async function lookAtPullRequests(team: Team, terms: WatchTerms): Promise
   }));
   const reactions = published ? await look(team, published, undefined, terms) : [];
   for (const task of tasks) {
-    const url = await pullRequestFrom(team, task.branch!);
+    const url = await openPullRequestUrl(gitOf(team), task.branch!);
     if (url) reactions.push(...await look(team, url, task, terms));
   }
   return reactions;

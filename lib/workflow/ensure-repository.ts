@@ -4,6 +4,7 @@ import { Refusal } from "../engine/refusal.ts";
 import { patch } from "../engine/state.ts";
 import { TEAM, TEAM_ID, teamRecord } from "../engine/team.ts";
 import { Git } from "../git/git.ts";
+import { remoteNames } from "../git/remotes.ts";
 import { currentBranch } from "../git/repository.ts";
 import type { Host } from "../platform/host.ts";
 import { findProject, type Selection } from "../store/locate.ts";
@@ -64,15 +65,15 @@ export async function ensureRepository(host: Host, selection: Selection, commit:
   const committed = commit && !await head();
   const notes = committed ? await makeFirstCommit(git) : [];
   if (team && base) await adopt(team, base);
-  const lines = async (...args: string[]): Promise<string[]> => (await git.run(args)).split("\n").filter(Boolean);
+  const status = await git.run(["--no-optional-locks", "status", "--porcelain"]);
   return {
     root: git.cwd,
     created: !found,
     committed,
     branch: await currentBranch(git) ?? null,
     head: await head() ?? null,
-    uncommitted: (await lines("--no-optional-locks", "status", "--porcelain")).length,
-    remotes: await lines("remote"),
+    uncommitted: status.split("\n").filter(Boolean).length,
+    remotes: await remoteNames(git),
     adoptedBy: team?.name ?? null,
     notes,
   };

@@ -1,16 +1,14 @@
 import * as z from "zod/mini";
-import { Refusal } from "../engine/refusal.ts";
-import { findExecutable, runProcess } from "../platform/process.ts";
+import { runGh } from "../git/gh.ts";
 import type { Team } from "../store/team.ts";
+import { gitOf } from "./team-git.ts";
 
-const TIMEOUT_MS = 120_000;
 const RED = ["FAILURE", "ERROR", "TIMED_OUT", "STARTUP_FAILURE"];
 const INSIDERS = ["OWNER", "MEMBER", "COLLABORATOR"];
 
 const text = z.nullish(z.string());
 const person = z.nullish(z.object({ login: text }));
 const Remark = z.object({ id: z.string(), author: person, authorAssociation: text, body: text });
-const Listed = z.array(z.object({ url: z.string(), isCrossRepository: z.boolean() }));
 const Viewed = z.object({
   state: z.string(),
   headRefOid: z.string(),
@@ -50,22 +48,7 @@ export interface ForgePullRequest {
 }
 
 async function gh<T>(team: Team, schema: z.ZodMiniType<T>, ...args: string[]): Promise<T> {
-  const { GH_FORCE_TTY: _, CLICOLOR_FORCE: __, ...env } = team.host.env;
-  const program = findExecutable("gh", env);
-  if (!program) throw new Refusal("no-gh", "gh is not on PATH", "Install the GitHub CLI, and run: gh auth login");
-  const { code, stdout, stderr } = await runProcess([program, ...args], {
-    cwd: team.project,
-    env,
-    timeoutMs: TIMEOUT_MS,
-  });
-  if (code !== 0) throw new Refusal("gh-failed", `gh ${args[0]} failed: ${stderr.trim()}`, "Check: gh auth status");
-  return schema.parse(JSON.parse(stdout));
-}
-
-/** The URL of the open pull request from this branch. One from a fork's branch of the same name is not ours. */
-export async function pullRequestFrom(team: Team, branch: string): Promise<string | undefined> {
-  const open = await gh(team, Listed, "pr", "list", `--head=${branch}`, "--state=open", "--json=url,isCrossRepository");
-  return open.find(({ isCrossRepository }) => !isCrossRepository)?.url;
+  return schema.parse(JSON.parse(await runGh(gitOf(team), args)));
 }
 
 /** The failed checks, once none is still running, so that one red run is one piece of news. */

@@ -7,6 +7,7 @@ import { resolveTask } from "../engine/task-handle.ts";
 import { baseOf, holderRefusal, openPullRequest, requireTask } from "../engine/task-submit.ts";
 import { awaitsLanding, changeTask, isSelfchecked, submittedCommit, type Task, TASKS } from "../engine/task.ts";
 import { resolveBase } from "../git/branches.ts";
+import { remoteNames } from "../git/remotes.ts";
 import { branchTip } from "../git/repository.ts";
 import type { Team } from "../store/team.ts";
 import { judge } from "./judge.ts";
@@ -73,7 +74,7 @@ export async function openByHand(
 /** Pushes a branch to `origin`, else to the first remote. Returns what happened, as a failure is not fatal. */
 export async function pushBranch(team: Team, branch: string): Promise<{ pushed: boolean; note: string }> {
   const git = gitOf(team);
-  const remotes = (await git.run(["remote"])).split("\n").filter(Boolean);
+  const remotes = await remoteNames(git);
   const remote = remotes.includes("origin") ? "origin" : remotes[0];
   if (!remote) return { pushed: false, note: "not pushed: the repository has no remote" };
   const { code, stderr } = await git.attempt(["push", "--", remote, `refs/heads/${branch}:refs/heads/${branch}`]);

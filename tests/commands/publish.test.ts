@@ -69,3 +69,12 @@ Deno.test("publish never pushes to the branch that the pull request is for", asy
   const { branch } = await box.json("publish");
   assert.deepEqual([onRemote(box, "main"), onRemote(box, branch)], [before, after]);
 });
+
+Deno.test("publish reads gh's answers for a user who forces colour", async () => {
+  using box = withRemote();
+  const colours = `[ -z "$CLICOLOR_FORCE$GH_FORCE_TTY" ] || printf '\\033[1;37m'\ncase`;
+  box.write({ gh: GH.replace("case", () => colours) }, box.bin);
+  await box.ok("init --no-docs");
+  box.commit({ a: "" });
+  assert.equal((await box.json("publish", { env: { CLICOLOR_FORCE: "1", GH_FORCE_TTY: "1" } })).url, URL);
+});

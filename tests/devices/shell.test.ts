@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { withoutCredentials } from "../../lib/git/remotes.ts";
 import { connect } from "../../lib/harness/devices/connection.ts";
 import { spawnIn } from "../../lib/harness/devices/process.ts";
 import { Sections } from "../../lib/harness/devices/sections.ts";
 import { collectOutput, writeInput } from "../../lib/platform/process.ts";
-import { withoutCredentials } from "../../lib/supervisor/devices/lend.ts";
 import { isRunning } from "../support/crew.ts";
 import { eventually, Sandbox } from "../support/sandbox.ts";
 import { HOSTILE } from "./support.ts";

@@ -2,6 +2,7 @@ import { readNote } from "../../checks/pool-layout.ts";
 import type { Policy } from "../../engine/policy.ts";
 import { messageOf, Refusal } from "../../engine/refusal.ts";
 import type { Git } from "../../git/git.ts";
+import { withoutCredentials } from "../../git/remotes.ts";
 import type { Connection } from "../../harness/devices/connection.ts";
 import { collectOutput, type ProcessTree, shellCommand, writeInput } from "../../platform/process.ts";
 import { sha256 } from "../../platform/sha256.ts";
@@ -9,16 +10,6 @@ import { type CheckoutState, gitFile } from "./checkout-state.ts";
 import type { Loan } from "./loans.ts";
 
 const SETUP_TAIL = 3000;
-
-/** A repository's address without the password or token in it. */
-export function withoutCredentials(address: string): string {
-  const url = URL.parse(address);
-  if (!url?.host) return address;
-  // Over SSH the user's name is no secret, and is needed. Over HTTP it may be the token itself.
-  if (!url.protocol.includes("ssh")) url.username = "";
-  url.password = url.search = "";
-  return url.href;
-}
 
 /** Clones the team's repository on a device that has none. Says why not, if it cannot: the code is then sent whole. */
 export async function cloneOn({ shell }: Connection, repository: string, address: string): Promise<string | undefined> {

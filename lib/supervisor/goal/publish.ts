@@ -3,9 +3,11 @@ import { PUBLICATION, type Publication, PUBLICATION_ID } from "../../engine/publ
 import { Refusal } from "../../engine/refusal.ts";
 import { put } from "../../engine/state.ts";
 import { collapse, cut } from "../../engine/text.ts";
+import { openPullRequestUrl, runGh } from "../../git/gh.ts";
 import type { Git } from "../../git/git.ts";
+import { pushCommit, remoteNames, withoutCredentials } from "../../git/remotes.ts";
 import { requireBranch } from "../../git/repository.ts";
-import { findExecutable, runProcess } from "../../platform/process.ts";
+import type { SpawnOptions } from "../../platform/process.ts";
 import type { Team } from "../../store/team.ts";
 import { stopReasons } from "../../workflow/stop.ts";
 import { gitOf } from "../../workflow/team-git.ts";
@@ -20,8 +22,6 @@ export interface Destination {
   into?: string;
 }
 
-type Gh = (args: string[], stdin?: string) => Promise<string>;
-
 function chooseRemote(remotes: string[], named: string | undefined): string {
   const remote = named ?? (remotes.length === 1 ? remotes[0] : "origin");
   if (remotes.includes(remote)) return remote;
@@ -31,19 +31,12 @@ function chooseRemote(remotes: string[], named: string | undefined): string {
   throw new Refusal("no-remote", `there is no remote "${remote}"`, `Choose one with --remote: ${remotes.join(", ")}`);
 }
 
-/** `gh` for the repository of one remote. Among several remotes it would otherwise choose by itself. */
-async function ghFor(git: Git, remotes: string[], remote: string): Promise<Gh> {
-  const program = findExecutable("gh", git.env);
-  if (!program) throw new Refusal("no-gh", "gh is not on PATH", "Install the GitHub CLI, and run: gh auth login");
-  const address = (await git.run(["remote", "get-url", "--", remote])).replace(/^(https?:\/\/)[^/]*@/, "$1");
-  const env = { ...git.env, GH_PROMPT_DISABLED: "1", ...(remotes.length > 1 && { GH_REPO: address }) };
-  return async (args, stdin) => {
-    const { code, stdout, stderr } = await runProcess([program, "pr", ...args], { cwd: git.cwd, env, stdin });
-    if (code === 0) return stdout.trim();
-    throw new Refusal("gh-failed", `gh pr ${args[0]} failed: ${stderr.trim()}`, "Fix that, and publish again.");
-  };
+/** Where gh acts on the repository of one remote. Among several it would otherwise choose by itself. */
+async function forgeOf(git: Git, remotes: string[], remote: string): Promise<SpawnOptions> {
+  if (remotes.length === 1) return git;
+  const address = withoutCredentials(await git.run(["remote", "get-url", "--", remote]));
+  return { cwd: git.cwd, env: { ...git.env, GH_REPO: address } };
 }
-
 /** The remote's branches, and which is its default. */
 async function remoteBranches(git: Git, remote: string): Promise<{ names: string[]; usual: string | undefined }> {
   const listing = await git.run(["ls-remote", "--symref", "--", remote, "HEAD", "refs/heads/*"]);
@@ -68,9 +61,9 @@ export async function publish(team: Team, destination: Destination): Promise<Pub
   }
   const git = gitOf(team);
   const commit = await requireBranch(git, base);
-  const remotes = (await git.run(["remote"])).split("\n").filter(Boolean);
+  const remotes = await remoteNames(git);
   const remote = chooseRemote(remotes, destination.remote ?? earlier?.remote);
-  const gh = await ghFor(git, remotes, remote);
+  const forge = await forgeOf(git, remotes, remote);
 
   const { names, usual } = await remoteBranches(git, remote);
   const wanted = destination.into ? [destination.into] : [earlier?.into, cutFrom, usual];
@@ -81,16 +74,13 @@ export async function publish(team: Team, destination: Destination): Promise<Pub
   }
   const title = cut(collapse(report.goal) || team.name, 120);
   const branch = base === into || base === usual ? goalBranchName(title) : base;
-  const open: { url: string; isCrossRepository?: boolean }[] = JSON.parse(
-    await gh(["list", `--head=${branch}`, `--base=${into}`, "--state=open", "--json=url,isCrossRepository"]),
-  );
-  const existing = open.find(({ isCrossRepository }) => !isCrossRepository)?.url;
+  const existing = await openPullRequestUrl(forge, branch, into);
   const reasons = (await stopReasons(team, { replay: true })).map(({ message }) => message);
   const body = pullRequestBody(report, reasons, `${head.n} ${head.hash}`);
 
-  await git.run(["push", "--quiet", "--no-follow-tags", "--", remote, `${commit}:refs/heads/${branch}`]);
+  await pushCommit(git, remote, commit, branch);
   const create = ["create", "--draft", `--head=${branch}`, `--base=${into}`, `--title=${title}`];
-  const printed = await gh([...(existing ? ["edit", existing] : create), "--body-file=-"], body);
+  const printed = await runGh(forge, ["pr", ...(existing ? ["edit", existing] : create), "--body-file=-"], body);
   const publication = { url: existing ?? printed.split("\n").at(-1)!, remote, branch, into, commit };
   await team.write(team.identity(), (draft) => {
     const entry = { action: "team.publish", target: branch, detail: publication.url, rev: commit };
