@@ -3,6 +3,7 @@ import { pascal } from "./names.ts";
 import { EXIT, Refusal } from "./refusal.ts";
 import { BUILT_IN_ROLES, builtInRole } from "./roles.ts";
 import { type Draft, type Kind, kind, put, type State } from "./state.ts";
+import { teamRecord } from "./team.ts";
 import { sample } from "./text.ts";
 
 /** A queue, a memory and a charter. Its id is its name. */
@@ -28,6 +29,9 @@ const NEW_AGENT = { harness: null, prompt: "", cwd: null, stopped: false };
 
 export const ROLES: Kind<Role> = kind<Role>("role", { harness: null });
 export const AGENTS: Kind<Agent> = kind<Agent>("agent", NEW_AGENT);
+
+/** The role of the agents that `teams add` makes. */
+export const TEAMMATE_ROLE = "teammate";
 
 const RESERVED = ["user", "system", "all", "global"];
 
@@ -55,7 +59,10 @@ export function requireAgent(state: State, name: string): Agent {
 /** The refusal for a name that is not on the roster. */
 export function unknownAgent(state: State, name: string): Refusal {
   const names = sample(state.list(AGENTS).map((agent) => agent.name), 16) || "nobody";
-  const hint = `The team has ${names}. Add an agent with: teamwork init --agents NAME`;
+  const add = state.get(ROLES, TEAMMATE_ROLE)
+    ? `teams add ${teamRecord(state).name} HARNESS "TASK" --name NAME`
+    : "init --agents NAME";
+  const hint = `The team has ${names}. Add an agent with: teamwork ${add}`;
   return new Refusal("unknown-agent", `there is no agent "${name}" in this team`, hint);
 }
 

@@ -161,3 +161,9 @@ Deno.test("exec runs one agent with no team, and ends one that never speaks", as
   box.write({ claude: "#!/bin/sh\nexec sleep 300\n" }, box.bin);
   assert.match(await box.exits(1, "exec claude go", { env: { TEAMWORK_STALL_SECONDS: "0.2" } }), /gave no output/);
 });
+
+Deno.test("a mistyped teammate is answered with the command that adds one", async () => {
+  using box = await teamBox();
+  await box.add("a");
+  assert.match(await box.exits(1, "teams stop t b"), /The team has a\. .* teamwork teams add T HARNESS/);
+});

@@ -6,7 +6,7 @@ import type { HarnessChoice } from "../../engine/harness-choice.ts";
 import { MODES } from "../../engine/mode.ts";
 import { policyOf } from "../../engine/policy.ts";
 import { EXIT, Refusal } from "../../engine/refusal.ts";
-import { AGENTS, enrol, findAgent, validAgentName } from "../../engine/roster.ts";
+import { AGENTS, enrol, findAgent, TEAMMATE_ROLE, validAgentName } from "../../engine/roster.ts";
 import type { Draft, State } from "../../engine/state.ts";
 import { addTask } from "../../engine/task-add.ts";
 import { type Task, TASKS } from "../../engine/task.ts";
@@ -101,7 +101,7 @@ function addTeammate(draft: Draft, name: string, harness: HarnessChoice, place: 
   refuseLaunched(draft.actor, "add a teammate");
   refuseBadNames(draft, name, after);
   const deps = after.map((typed) => findAgent(draft, typed)?.name ?? typed);
-  const { role } = enrol(draft, name, { role: "teammate", harness, prompt: briefContract(harness.mode) });
+  const { role } = enrol(draft, name, { role: TEAMMATE_ROLE, harness, prompt: briefContract(harness.mode) });
   const title = cut(collapse(brief.trim().split("\n")[0]), TITLE_CHARACTERS);
   const body = title === brief.trim() ? "" : brief;
   const terms = { review: false, land: false, check, owns };
