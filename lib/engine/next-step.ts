@@ -23,8 +23,8 @@ function isSupervised(state: State, crew: readonly Agent[], task: Task): boolean
   return crew.some(({ name, role }) => isForAnyone ? role === task.role : name === task.claimedBy);
 }
 
-/** The command that moves an open task on. `crew` are the launchable agents. */
-export function nextStep(state: State, crew: readonly Agent[], task: Task): string {
+/** The command that moves an open task on. `crew` are the launchable agents. A branch that `hasMoved` is checked again. */
+export function nextStep(state: State, crew: readonly Agent[], task: Task, hasMoved = false): string {
   const { ref, role, id, status, claimedBy } = task;
   const set = `teamwork task set ${role} ${id}`;
   const lost = lostPrerequisites(state, task);
@@ -36,7 +36,7 @@ export function nextStep(state: State, crew: readonly Agent[], task: Task): stri
   if (status === "todo") {
     return claimedBy === "user" ? `${set} --status doing` : `teamwork task next ${claimedBy ?? role}`;
   }
-  if (status !== "review" || !isSelfchecked(task)) {
+  if (status !== "review" || !isSelfchecked(task) || hasMoved) {
     const holder = claimedBy === null || claimedBy === role ? "" : ` --by ${claimedBy}`;
     return `teamwork selfcheck ${role} ${id}${holder} --note "what you read" --test "what you ran"`;
   }

@@ -69,7 +69,7 @@ function describeOpen(state: State, task: Task): string {
   return `${task.ref} is ${task.status}${waits}: ${cut(task.title, TITLE_LENGTH)}`;
 }
 
-function openRecords(state: State, limit: number): Group[] {
+function openRecords(state: State, limit: number, moved: readonly string[]): Group[] {
   const group = <T>(code: string, kind: Kind<T>, filter: Filter, explain: (record: T) => [string, string]): Group => ({
     code,
     total: state.count(kind, filter),
@@ -79,7 +79,7 @@ function openRecords(state: State, limit: number): Group[] {
   return [
     group("open-task", TASKS, { status: OPEN, order: "priority" }, (task) => [
       describeOpen(state, task),
-      nextStep(state, crew, task),
+      nextStep(state, crew, task, moved.includes(task.ref)),
     ]),
     group("dispute", DISPUTES, { status: UNRESOLVED }, ({ id, status, title }) => [
       `dispute ${id} is ${status}: ${cut(title, TITLE_LENGTH)}`,
@@ -99,9 +99,15 @@ function openRecords(state: State, limit: number): Group[] {
 /**
  * Every reason to continue that the state holds; the ledger's own soundness is not among them. `base` is the
  * fingerprint of the base's code. Past `limit` reasons of one kind, one more counts the rest; 0 spells out all.
+ * `moved` are the refs of the tasks whose branch is not at the commit that they submitted.
  */
-export function reasonsToContinue(state: State, base: string, limit = REASONS_PER_KIND): Reason[] {
-  return [...criteria(state, base), ...tests(state, base), ...openRecords(state, limit)].flatMap((group) => {
+export function reasonsToContinue(
+  state: State,
+  base: string,
+  limit = REASONS_PER_KIND,
+  moved: readonly string[] = [],
+): Reason[] {
+  return [...criteria(state, base), ...tests(state, base), ...openRecords(state, limit, moved)].flatMap((group) => {
     const shown = group.reasons.slice(0, limit || undefined);
     const rest = (group.total ?? group.reasons.length) - shown.length;
     const more = rest > 0 ? [{ message: `... and ${rest} more like that`, command: "teamwork loop --full" }] : [];

@@ -63,7 +63,8 @@ function admit(draft: Draft, task: Task, verdict: Verdict): void {
     throw new Refusal("not-in-review", `${ref} is ${status}`, hint, EXIT.gate);
   }
   if ((status !== "review" && status !== "done") || !isSelfchecked(task)) {
-    const hint = `Its author must run: teamwork selfcheck ${role} ${id} --note NOTE`;
+    const runner = status === "selfcheck" ? "Wait while the supervisor runs its checks. Without one, its" : "Its";
+    const hint = `${runner} author must run: teamwork selfcheck ${role} ${id} --note NOTE`;
     const gate = new Refusal("not-in-review", `${ref} has not passed its self-check`, hint, EXIT.gate);
     refuseUnlessForced(draft, verdict.force, ref, gate);
   }

@@ -212,3 +212,26 @@ Deno.test("force stands in for a review, and never for a red check", async () =>
   assert.deepEqual(crew.files, ["README.md", "a.txt"]);
   assert.match(await box.ok("ledger show --action force"), /FORCED: hurry/);
 });
+
+Deno.test("loop names the self-check for a branch that moved before its PR was opened", async () => {
+  using crew = await Crew.start();
+  const { box } = crew;
+  const named = async () => (await box.json("loop")).reasons.find(({ code }) => code === "open-task").command;
+  await crew.add("a");
+  const { worktree } = await crew.begin("a");
+  box.commit({ a: "1" }, "one", worktree);
+  await box.ok("selfcheck developer a --note read --test ran");
+  assert.match(await named(), /^teamwork pr open/);
+  box.commit({ a: "2" }, "two", worktree);
+  assert.match(await named(), /^teamwork selfcheck developer T-0001/);
+  await box.ok((await named()).replace("teamwork ", ""));
+  await box.ok((await named()).replace("teamwork ", ""));
+  assert.equal((await box.task("a")).pr, "P-0001");
+});
+
+Deno.test("a verdict on a task whose checks are due is told to wait", async () => {
+  using crew = await Crew.start();
+  await crew.add("a");
+  await crew.box.ok("task set developer a --status selfcheck");
+  assert.match(await crew.box.exits(2, `review developer a ${PASS}`), /Wait while the supervisor runs its checks/);
+});

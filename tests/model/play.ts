@@ -31,10 +31,7 @@ async function followLoop(referee) {
       if (argv[0] === "selfcheck" && task.branch) await mend(referee, task);
       const reviewer = ["reviewer-1", "reviewer-2", "user"].find((name) => !task?.authors.includes(name));
       const blanks = { COMMAND: check("a"), REVIEWER: task?.authors.includes("reviewer") ? "user" : reviewer };
-      const { output, reasons: left } = await referee.run({ argv: argv.map((word) => blanks[word] ?? word) });
-      // `loop` does not look at branches, so only the refusal can say that one has moved and what to run.
-      const hint = /has moved since/.test(output.error?.message) && /teamwork (.*)/.exec(output.error.hint)[1];
-      reasons = hint ? (await referee.run({ argv: words(hint) })).reasons : left;
+      reasons = (await referee.run({ argv: argv.map((word) => blanks[word] ?? word) })).reasons;
     }
     idle = JSON.stringify(reasons) === earlier ? idle + 1 : 0;
     assert.ok(idle < 4 && referee.seen.commands < 400, `STOP is out of reach: ${JSON.stringify(reasons)}`);
