@@ -1,8 +1,7 @@
 // Bundles the program into a self-contained folder: `deno task build [FOLDER]`.
 import { dirname, resolve } from "pathe";
-import { build as bundle, type ChunkingContext, type Plugin } from "rolldown";
+import { build as bundle, type InputOptions, type Plugin } from "rolldown";
 import { parseAst } from "rolldown/parseAst";
-import { TOPICS } from "../lib/cli/topics.ts";
 import { licencesOf } from "./licences.ts";
 
 const ROOT = resolve(import.meta.dirname!, "..");
@@ -21,12 +20,9 @@ const textImports: Plugin = {
   },
 };
 
-/**
- * Deno reads every file that a literal `import()` names before it starts, so the names are hidden from it. A hidden
- * file takes read permission, though: the record commands stay in view, so that they need none outside the project.
- */
+/** Deno reads every file that a literal `import()` names before it starts, so the names are hidden from it. */
 function hideImports(code: string): string {
-  return code.replace(/\bimport\((["`]\.\/(?!records-)[^"`]+["`])\)/g, "import(String($1))");
+  return code.replace(/\bimport\((["`]\.\/(?!confined)[^"`]+["`])\)/g, "import(String($1))");
 }
 
 /** V8 compiles a function in brackets at once, and only what is compiled at once gets into Deno's code cache. */
@@ -41,58 +37,82 @@ function compileAtOnce(code: string): string {
   return hoisted + rest + code.slice(from);
 }
 
-const quickStart: Plugin = {
-  name: "quick-start",
-  generateBundle(_options, files): void {
-    for (const file of Object.values(files)) {
-      if (file.type === "chunk") file.code = hideImports(file.name === "core" ? compileAtOnce(file.code) : file.code);
-    }
-  },
-};
-
 /** What every command needs, and the commands that agents run most. */
-const CORE = /lib\/cli\/(cli|terminal)\.ts$|lib\/commands\/task\/(add|next|list)\.ts$/;
+const CORE = /lib\/cli\/main\.ts$|lib\/commands\/task\/(add|next|list)\.ts$/;
 
 /** What makes a command more than a record command: it starts processes, or needs a large library. */
-const HEAVY = /lib\/platform\/process\.ts$|lib\/workflow\/skill-embedded\.ts$|node_modules\/(?!\.deno|pathe)/;
+const HEAVY =
+  /lib\/platform\/process\.ts$|lib\/workflow\/skill-embedded\.ts$|node_modules\/(?!\.deno|pathe|fastest-lev)/;
 
-/** The file that a record command or a view goes into: one for each topic of the help. */
-function recordsFile(id: string, graph: ChunkingContext): string | null {
-  const [, command] = /lib\/(?:commands\/([^_/.]+)|store\/views\/)[^_]*\.ts$/.exec(id) ?? [id];
-  if (command === undefined && !id.includes("lib/store/views/")) return null;
-  const reached = new Set([id]);
-  for (const module of reached) graph.getModuleInfo(module)?.importedIds.forEach((next) => reached.add(next));
-  if ([...reached].some((module) => HEAVY.test(module))) return null;
-  return `records-${Object.values(TOPICS).findIndex((names) => names.split(" ").includes(command)) + 1}`;
+// A hidden file takes read permission. Without it, `confined.js` runs: the record commands alone, in one file.
+// `main` is not awaited, because the parts import the entry and would wait for it for ever.
+const ENTRY = `import { main } from "${ROOT}/lib/cli/main.ts";
+if (Deno.permissions.querySync({ name: "read", path: import.meta.dirname }).state === "granted") main();
+else import("./confined.js");`;
+
+/** Makes the split build start quickly, and notes the modules that record commands can do without. */
+function split(heavy: Set<string>): Plugin {
+  return {
+    name: "split",
+    resolveId: { filter: { id: /^entry$/ }, handler: (id) => id },
+    load: { filter: { id: /^entry$/ }, handler: () => ENTRY },
+    generateBundle(_options, files): void {
+      for (const id of this.getModuleIds()) if (HEAVY.test(id)) heavy.add(id);
+      for (const id of heavy) this.getModuleInfo(id)!.importers.forEach((importer) => heavy.add(importer));
+      for (const file of Object.values(files)) {
+        if (file.type === "chunk") file.code = hideImports(file.name === "core" ? compileAtOnce(file.code) : file.code);
+      }
+    },
+  };
 }
+
+/** Puts a refusal in the place of each heavy module. */
+function without(heavy: Set<string>): Plugin {
+  const refusal = `import { Refusal } from "${ROOT}/lib/engine/refusal.ts";
+    throw new Refusal("permission", "this needs more of Deno's permissions", "Run it with --allow-all.");`;
+  return {
+    name: "without-heavy",
+    resolveDynamicImport: (path, importer) => heavy.has(resolve(dirname(importer!), path)) ? "refusal" : null,
+    load: { filter: { id: /^refusal$/ }, handler: () => refusal },
+  };
+}
+
+const COMMON: InputOptions = {
+  cwd: ROOT,
+  // For "node", every file would import node:module, which alone takes longer than a quick command.
+  platform: "neutral",
+  resolve: { conditionNames: ["node", "import", "default"], mainFields: ["module", "main"] },
+  external: /^node:|^\.\/confined\.js$/,
+  transform: { define: { BUNDLED: "true" } },
+  preserveEntrySignatures: false,
+  checks: { ineffectiveDynamicImport: false, pluginTimings: false },
+};
 
 /** Builds into a folder, whose entry is `teamwork.js`. Each command loads only the files that it needs. */
 export async function build(folder: string): Promise<void> {
   await Deno.remove(`${folder}/parts`, { recursive: true }).catch(() => {});
+  const heavy = new Set<string>();
   const { output } = await bundle({
-    cwd: ROOT,
-    input: { teamwork: "main.ts" },
-    // For "node", every file would import node:module, which alone takes longer than a quick command.
-    platform: "neutral",
-    resolve: { conditionNames: ["node", "import", "default"], mainFields: ["module", "main"] },
-    external: /^node:/,
-    transform: { define: { BUNDLED: "true" } },
-    preserveEntrySignatures: false,
-    checks: { ineffectiveDynamicImport: false, pluginTimings: false },
-    plugins: [textImports, quickStart],
+    ...COMMON,
+    input: { teamwork: "entry" },
+    makeAbsoluteExternalsRelative: false,
+    plugins: [textImports, split(heavy)],
     output: {
       dir: folder,
-      format: "esm",
       minify: true,
       chunkFileNames: "parts/[name]-[hash].js",
-      codeSplitting: { groups: [{ name: "core", test: CORE }, { debugName: "records", name: recordsFile }] },
+      codeSplitting: { groups: [{ name: "core", test: CORE }] },
     },
   });
+  await bundle({
+    ...COMMON,
+    input: { confined: "main.ts" },
+    plugins: [textImports, without(heavy)],
+    output: { dir: folder, minify: true, codeSplitting: false },
+  });
   const bundled = output.flatMap((file) => file.type === "chunk" ? file.moduleIds : []);
-  Deno.writeTextFileSync(
-    `${folder}/LICENSES.txt`,
-    `${Deno.readTextFileSync(`${ROOT}/LICENSE`)}\n---\n\n${licencesOf(bundled)}`,
-  );
+  const licence = Deno.readTextFileSync(`${ROOT}/LICENSE`);
+  Deno.writeTextFileSync(`${folder}/LICENSES.txt`, `${licence}\n---\n\n${licencesOf(bundled)}`);
 }
 
 if (import.meta.main) await build(resolve(Deno.args[0] ?? `${ROOT}/dist`));
