@@ -5,14 +5,13 @@ import { removeTree } from "../platform/file-tree.ts";
 import { replaceFile } from "../platform/files.ts";
 import type { Env } from "../platform/host.ts";
 import { type ProcessTree, shellCommand, spawnTree, writeInput } from "../platform/process.ts";
+import { meansCannotRun } from "../platform/shell.ts";
 import { checkEnvironment } from "./environment.ts";
 import { ranNoTests } from "./no-tests.ts";
 
 const KEPT_BYTES = 256 * 1024;
 const GRACE_MS = 1000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
-// How sh and cmd.exe say that a program is missing or cannot be started.
-const CANNOT_RUN = [126, 127, 9009];
 
 /** A command line, and the terms on which it runs. */
 export interface Execution {
@@ -71,7 +70,7 @@ async function watch(tree: ProcessTree, { timeoutSeconds, signal }: Execution): 
   if (code === 0 && dropped === 0 && ranNoTests(text)) {
     return { outcome: "unrunnable", exitCode: code, durationMs, text: noted("no test was run, which is not a pass") };
   }
-  const outcome = code === 0 ? "pass" : CANNOT_RUN.includes(code) ? "unrunnable" : "fail";
+  const outcome = code === 0 ? "pass" : meansCannotRun(code) ? "unrunnable" : "fail";
   return { outcome, exitCode: code, durationMs, text };
 }
 

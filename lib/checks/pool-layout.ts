@@ -3,7 +3,8 @@ import { slug } from "../engine/names.ts";
 import { Refusal } from "../engine/refusal.ts";
 import { adminFolder } from "../git/worktree.ts";
 import { isBelow } from "../platform/file-tree.ts";
-import { readText, replaceFile } from "../platform/files.ts";
+import { replaceFile } from "../platform/files.ts";
+import { readJson } from "../platform/json-file.ts";
 import { tryLock, withLock } from "../platform/lock.ts";
 import { sha256 } from "../platform/sha256.ts";
 import { stateFolder } from "../platform/state-folder.ts";
@@ -75,8 +76,7 @@ export interface Notes {
 /** One of the notes on a worktree. */
 export function readNote<K extends keyof Notes>(path: string, name: K): Notes[K] | undefined {
   const folder = adminFolder(path);
-  const text = folder && readText(`${folder}/teamwork-${name}.json`);
-  return text ? JSON.parse(text) : undefined;
+  return folder ? readJson(`${folder}/teamwork-${name}.json`) : undefined;
 }
 
 /** Git's folder for a worktree, or a refusal. */

@@ -31,3 +31,8 @@ export function isBelow(folder: string, path: string): boolean {
 export function entryNames(folder: string): string[] {
   return (unlessMissing(() => [...Deno.readDirSync(folder)]) ?? []).map(({ name }) => name).sort();
 }
+
+/** Removes a file if it is there. */
+export function removeFile(path: string): void {
+  unlessMissing(() => Deno.removeSync(path));
+}

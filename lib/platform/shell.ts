@@ -17,3 +17,8 @@ export function shellQuote(word: string, os: Os = Deno.build.os): string {
   const quoted = (part: string): string => `"${part.replace(/(\\*)"/g, '$1$1""').replace(/\\+$/, "$&$&")}"`;
   return word.split("%").map(quoted).join("^%");
 }
+
+/** Whether an exit code is how sh or cmd.exe says that a program is missing or cannot be started. */
+export function meansCannotRun(code: number): boolean {
+  return [126, 127, 9009].includes(code);
+}

@@ -1,4 +1,6 @@
-import { exists, readText, replaceFile, unlessMissing } from "../platform/files.ts";
+import { removeFile } from "../platform/file-tree.ts";
+import { exists, replaceFile } from "../platform/files.ts";
+import { readJson } from "../platform/json-file.ts";
 import { TREE_VARIABLE } from "../platform/process-table.ts";
 import { currentProcess, isAlive, type ProcessId, stopTree } from "../platform/process.ts";
 import { sleep } from "../platform/wait.ts";
@@ -23,7 +25,7 @@ export function withMark(team: Team, mark: string): Team {
 /** Leaves word of the mark until the result is disposed of, so that it outlasts only a crash. */
 export function noteMark(team: Team, mark: string): Disposable {
   replaceFile(markFile(team), JSON.stringify({ ...currentProcess(), tree: mark }));
-  return { [Symbol.dispose]: () => unlessMissing(() => Deno.removeSync(markFile(team))) };
+  return { [Symbol.dispose]: () => removeFile(markFile(team)) };
 }
 
 /** Ending git in the middle of a fast-forward would leave the user's files half-written. */
@@ -36,8 +38,7 @@ async function awaitLanding(team: Team): Promise<void> {
 
 /** Ends all that a dead supervisor had started: its checks, set-up commands and hooks too, which have no run. */
 export async function endLeftovers(team: Team): Promise<void> {
-  const text = readText(markFile(team));
-  const supervisor: ProcessId | undefined = text ? JSON.parse(text) : undefined;
+  const supervisor = readJson<ProcessId>(markFile(team));
   // A copy of the project has the file of a supervisor that may be well.
   if (!supervisor || isAlive(supervisor)) return;
   await awaitLanding(team);

@@ -1,14 +1,14 @@
 import type { Monitor } from "../engine/monitor.ts";
-import { readText, replaceFile } from "../platform/files.ts";
+import { replaceFile } from "../platform/files.ts";
+import { readJson } from "../platform/json-file.ts";
 import { collectOutput, PATH_DELIMITER, shellCommand, spawnTree } from "../platform/process.ts";
 import { sha256 } from "../platform/sha256.ts";
+import { meansCannotRun } from "../platform/shell.ts";
 import type { Team } from "../store/team.ts";
 import { launcherFolder } from "./launch-options.ts";
 import { supervisorEnv } from "./presence.ts";
 
 const POLL_TIMEOUT_MS = 120_000;
-/** The shell's codes for a command that it could not run. Any other code is part of the answer. */
-const UNRUNNABLE = [126, 127];
 
 /** What one poll saw. Two with the same `mark` saw nothing worth telling apart. */
 export type Observation = { mark: string; isWanted: boolean; output: string } | { error: string };
@@ -35,7 +35,7 @@ export async function observe(
     tree.status.then(stop),
   ]).finally(() => signal.removeEventListener("abort", stop));
   if (timedOut || signal.aborted) return { error: "the poll did not end in time" };
-  if (UNRUNNABLE.includes(code)) return { error: `the poll could not run: ${stderr.trim().slice(-500)}` };
+  if (meansCannotRun(code)) return { error: `the poll could not run: ${stderr.trim().slice(-500)}` };
   const isWanted = match === null || new RegExp(match, "m").test(stdout);
   const output = code === 0 ? stdout : `${stdout}${stderr}\n(exit code ${code})`;
   return { mark: match === null ? await sha256(`${code}\n${stdout}`) : String(isWanted), isWanted, output };
@@ -47,8 +47,7 @@ function stateFile(team: Team, name: string): string {
 
 /** What a monitor saw last. */
 export function readPollState(team: Team, name: string): PollState | undefined {
-  const text = readText(stateFile(team, name));
-  return text ? JSON.parse(text) : undefined;
+  return readJson(stateFile(team, name));
 }
 
 /** Notes what a monitor has just seen. */

@@ -1,6 +1,7 @@
 import { MONITORS } from "../engine/monitor.ts";
-import { readText, replaceFile } from "../platform/files.ts";
-import { isAlive, type ProcessId, spawnDetached, stopTree } from "../platform/process.ts";
+import { replaceFile } from "../platform/files.ts";
+import { liveProcessIn } from "../platform/process-file.ts";
+import { type ProcessId, spawnDetached, stopTree } from "../platform/process.ts";
 import { selfCommand } from "../platform/self.ts";
 import type { Team } from "../store/team.ts";
 import { liveFolder } from "./live-run.ts";
@@ -15,9 +16,7 @@ function processFile(team: Team): string {
 
 /** The process that runs the team's monitors, if one does. */
 export function monitorProcess(team: Team): ProcessId | undefined {
-  const text = readText(processFile(team));
-  const process: ProcessId | undefined = text ? JSON.parse(text) : undefined;
-  return process && isAlive(process) ? process : undefined;
+  return liveProcessIn(processFile(team));
 }
 
 /** Says which process runs the team's monitors, or that none does. */

@@ -2,7 +2,8 @@ import { basename, dirname, resolve } from "pathe";
 import { EXIT, Refusal } from "../engine/refusal.ts";
 import { Git } from "../git/git.ts";
 import { currentBranch } from "../git/repository.ts";
-import { exists, unlessMissing } from "../platform/files.ts";
+import { walk } from "../platform/file-tree.ts";
+import { exists } from "../platform/files.ts";
 import type { Host } from "../platform/host.ts";
 import { skillOverride } from "./skill-bundle.ts";
 import { EMBEDDED_SKILL } from "./skill-embedded.ts";
@@ -31,18 +32,13 @@ export interface SkillSource {
   notes: string[];
 }
 
-/** Links are not followed: a fetched repository could point one at any file of the user's. */
-function collect(folder: string, path: string, files: SkillFiles): void {
-  const stat = unlessMissing(() => Deno.lstatSync(`${folder}/${path}`));
-  if (stat?.isFile) files.set(path, Deno.readFileSync(`${folder}/${path}`));
-  if (!stat?.isDirectory) return;
-  for (const { name } of Deno.readDirSync(`${folder}/${path}`)) collect(folder, `${path}/${name}`, files);
-}
-
 function readFolder(source: string, notes: string[]): SkillSource {
   const folder = exists(`${source}/SKILL.md`) ? source : `${source}/skill`;
   const files: SkillFiles = new Map();
-  for (const path of ["SKILL.md", ...TREES]) collect(folder, path, files);
+  // Links are not followed: a fetched repository could point one at any file of the user's.
+  for (const top of ["SKILL.md", ...TREES]) {
+    walk(folder, top, (path, { isFile }) => void (isFile && files.set(path, Deno.readFileSync(`${folder}/${path}`))));
+  }
   if (files.has("SKILL.md")) return { folder, files, notes };
   const hint = "Name a folder that holds the skill, or leave out --source to use the built-in one.";
   throw new Refusal("no-skill", `${source} has no SKILL.md or skill/SKILL.md`, hint);

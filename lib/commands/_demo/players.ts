@@ -1,5 +1,6 @@
 import { messageOf } from "../../engine/refusal.ts";
-import { exists, replaceFile, unlessMissing } from "../../platform/files.ts";
+import { entryNames } from "../../platform/file-tree.ts";
+import { exists, replaceFile } from "../../platform/files.ts";
 import type { Host } from "../../platform/host.ts";
 import { sleep } from "../../platform/wait.ts";
 import { DRAFTS } from "./program.ts";
@@ -18,9 +19,8 @@ function load(host: Host, path: string): Promise<Record<string, (input: unknown)
 
 /** Runs every test file of the folder. It lives here so that the demo needs no runtime but this program. */
 export async function playTests(host: Host): Promise<Played> {
-  const files = unlessMissing(() => [...Deno.readDirSync(`${host.cwd}/test`)]) ?? [];
   const lines = await Promise.all(
-    files.map(({ name }) =>
+    entryNames(`${host.cwd}/test`).map((name) =>
       load(host, `test/${name}`).then(() => `ok ${name}`, (e) => `FAILED ${name}: ${messageOf(e)}`)
     ),
   );

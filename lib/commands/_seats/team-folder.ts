@@ -2,7 +2,7 @@ import { basename, relative, resolve } from "pathe";
 import { Refusal } from "../../engine/refusal.ts";
 import { agentId } from "../../engine/roster.ts";
 import { type Kind, kind, type State } from "../../engine/state.ts";
-import { unlessMissing } from "../../platform/files.ts";
+import { entryNames } from "../../platform/file-tree.ts";
 import type { Team } from "../../store/team.ts";
 import { type Document, faultIn, readDocument } from "./document.ts";
 import { asName, declaredName } from "./role-file.ts";
@@ -33,19 +33,15 @@ export function relativeSeating({ project }: Team, { roleFolder, cwd }: Seating)
   return { roleFolder: relative(project, roleFolder), cwd: relative(project, cwd) };
 }
 
-function entriesOf(folder: string): string[] {
-  return (unlessMissing(() => [...Deno.readDirSync(folder)]) ?? []).map(({ name }) => name).sort();
-}
-
 /** The path of a folder's entry, which may be saved in another letter case. */
 function entryIn(folder: string, wanted: string): string {
-  const matches = entriesOf(folder).filter((name) => name.toLowerCase() === wanted.toLowerCase());
+  const matches = entryNames(folder).filter((name) => name.toLowerCase() === wanted.toLowerCase());
   return `${folder}/${matches.includes(wanted) ? wanted : matches[0] ?? wanted}`;
 }
 
 /** Hidden files, such as an editor's lock files, are no roles. */
 function rolePaths(roleFolder: string): string[] {
-  return entriesOf(roleFolder).filter((name) => /^[^.].*\.md$/i.test(name)).map((name) => `${roleFolder}/${name}`);
+  return entryNames(roleFolder).filter((name) => /^[^.].*\.md$/i.test(name)).map((name) => `${roleFolder}/${name}`);
 }
 
 function stemOf(path: string): string {

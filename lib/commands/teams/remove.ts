@@ -6,7 +6,7 @@ import { RUNS } from "../../engine/run.ts";
 import { type Draft, remove } from "../../engine/state.ts";
 import { changeTask, OPEN, type Task, TASKS } from "../../engine/task.ts";
 import { plural, sample } from "../../engine/text.ts";
-import { unlessMissing } from "../../platform/files.ts";
+import { removeFile } from "../../platform/file-tree.ts";
 import { logPath } from "../../supervisor/run-log.ts";
 import { defineCommand } from "../_core/command.ts";
 import { NAME_FIELD, openNamed, TEAM_FIELD } from "./_team.ts";
@@ -43,7 +43,7 @@ export default defineCommand({
   async run({ team: teamName, name: typed }, context) {
     const team = await openNamed(context, teamName);
     const { name, task, runs } = await team.write(team.identity(), (draft) => dismiss(draft, typed, teamName));
-    for (const run of runs) unlessMissing(() => Deno.removeSync(logPath(team, run)));
+    for (const run of runs) removeFile(logPath(team, run));
     const worktrees = await tidyWorktrees(team, [task]);
     return { name, task: task?.ref ?? null, logs: runs.length, branch: task?.branch ?? null, worktrees };
   },

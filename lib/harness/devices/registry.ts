@@ -1,6 +1,8 @@
 import { EXIT, Refusal } from "../../engine/refusal.ts";
-import { readText, replaceFile, subfolders, unlessMissing } from "../../platform/files.ts";
+import { removeFile } from "../../platform/file-tree.ts";
+import { replaceFile, subfolders } from "../../platform/files.ts";
 import type { Env } from "../../platform/host.ts";
+import { readJson } from "../../platform/json-file.ts";
 import { stateFolder } from "../../platform/state-folder.ts";
 
 /** How a device is reached: an OpenSSH destination, or a command prefix that runs a program there. */
@@ -24,8 +26,7 @@ export function deviceFolder(env: Env, name: string): string {
 
 /** The device of this name, if the user has added one. */
 export function findDevice(env: Env, name: string): Device | undefined {
-  const text = NAME.test(name) && readText(`${deviceFolder(env, name)}/device.json`);
-  return text ? JSON.parse(text) : undefined;
+  return NAME.test(name) ? readJson(`${deviceFolder(env, name)}/device.json`) : undefined;
 }
 
 /** The device of this name, or a refusal. */
@@ -65,5 +66,5 @@ export function saveDevice(env: Env, device: Device): void {
 
 /** Forgets a device. What is known of its unfinished runs stays, for when it is added again. */
 export function removeDevice(env: Env, { name }: Device): void {
-  unlessMissing(() => Deno.removeSync(`${deviceFolder(env, name)}/device.json`));
+  removeFile(`${deviceFolder(env, name)}/device.json`);
 }

@@ -2,8 +2,10 @@ import { RUNS } from "../../engine/run.ts";
 import type { State } from "../../engine/state.ts";
 import { TASKS } from "../../engine/task.ts";
 import { deviceFolder } from "../../harness/devices/registry.ts";
-import { readText, replaceFile, unlessMissing } from "../../platform/files.ts";
+import { entryNames, removeFile } from "../../platform/file-tree.ts";
+import { replaceFile } from "../../platform/files.ts";
 import type { Env } from "../../platform/host.ts";
+import { readJson } from "../../platform/json-file.ts";
 import { isAlive, type ProcessId } from "../../platform/process.ts";
 
 /** A local checkout that has been copied to a device for a run. It is on file until what the run left has come back. */
@@ -46,16 +48,15 @@ export function saveLoan(env: Env, loan: Loan): void {
 
 /** Takes a loan off file. */
 export function removeLoan(env: Env, { device, mark }: Loan): void {
-  unlessMissing(() => Deno.removeSync(`${loansFolder(env, device)}/${mark}.json`));
+  removeFile(`${loansFolder(env, device)}/${mark}.json`);
 }
 
 /** The loans to a device. */
 export function loansTo(env: Env, device: string): Loan[] {
   const folder = loansFolder(env, device);
-  return (unlessMissing(() => [...Deno.readDirSync(folder)]) ?? []).flatMap(({ name }) => {
-    const text = name.endsWith(".json") && readText(`${folder}/${name}`);
-    return text ? [JSON.parse(text)] : [];
-  });
+  return entryNames(folder).filter((name) => name.endsWith(".json")).flatMap((name) =>
+    readJson<Loan>(`${folder}/${name}`) ?? []
+  );
 }
 
 /** Whether a lost connection or a crash has left the loan with nobody to watch it. */
