@@ -1,10 +1,10 @@
 import { dirname, normalize } from "pathe";
 import type { Policy } from "../engine/policy.ts";
 import { Refusal } from "../engine/refusal.ts";
+import { gitAt } from "../git/configured.ts";
 import type { Git } from "../git/git.ts";
 import type { IsProvided } from "../git/worktree-rescue.ts";
 import { submodulePaths } from "../git/worktree-submodules.ts";
-import { gitAt } from "../git/worktree.ts";
 import { isBelow, walk } from "../platform/file-tree.ts";
 import { exists, unlessMissing } from "../platform/files.ts";
 import { sha256 } from "../platform/sha256.ts";
@@ -100,10 +100,4 @@ export function providedIn(worktree: string): IsProvided {
     const info = unlessMissing(() => Deno.lstatSync(`${worktree}/${path}`));
     return !info || copies.has(path) || stampOf(info) === files[path];
   };
-}
-
-/** The files, and no folders, that are {@link providedIn} a worktree. They must never be committed. */
-export function providedFiles(worktree: string): string[] {
-  const files = readNote(worktree, "provisions")?.files ?? {};
-  return Object.keys(files).filter((path) => files[path] !== FOLDER).filter(providedIn(worktree));
 }

@@ -4,7 +4,7 @@ import type { Executed } from "../engine/evidence.ts";
 import { type Policy, policyOf } from "../engine/policy.ts";
 import { Refusal } from "../engine/refusal.ts";
 import { Git } from "../git/git.ts";
-import { requireCommit } from "../git/worktree.ts";
+import { requireCommit } from "../git/revisions.ts";
 import { sha256 } from "../platform/sha256.ts";
 import type { Team } from "../store/team.ts";
 import { couldNotRun, type Ending, execute } from "./execute.ts";
@@ -13,8 +13,6 @@ import { takePlace } from "./places.ts";
 import { type Pool, poolOf } from "./pool-layout.ts";
 import { withCheckout } from "./worktree-pool.ts";
 import { processFileOf } from "./worktree-prepare.ts";
-
-export { outputTail } from "./output.ts";
 
 /** Commands to run, either in a clean checkout of `commit` or in the folder `cwd` as it is. */
 export type Checks =

@@ -1,4 +1,5 @@
-import { commonFolder, gitAt, linkTarget, listWorktrees, registeredPath, type Worktree } from "../git/worktree.ts";
+import { gitAt } from "../git/configured.ts";
+import { commonFolder, linkTarget, listWorktrees, registeredPath, type Worktree } from "../git/worktree.ts";
 import { gitlinks } from "../git/worktree-submodules.ts";
 import { isBelow, removeTree } from "../platform/file-tree.ts";
 import { exists, replaceFile, subfolders } from "../platform/files.ts";

@@ -1,8 +1,10 @@
 import { basename, dirname, normalize } from "pathe";
 import { policyOf } from "../engine/policy.ts";
 import { Refusal } from "../engine/refusal.ts";
+import { gitAt } from "../git/configured.ts";
 import { branchTip } from "../git/repository.ts";
-import { adminFolder, detach, gitAt, requireCommit, type Worktree } from "../git/worktree.ts";
+import { requireCommit } from "../git/revisions.ts";
+import { adminFolder, detach, type Worktree } from "../git/worktree.ts";
 import { exists, readText, unlessMissing } from "../platform/files.ts";
 import { withLock } from "../platform/lock.ts";
 import { sha256 } from "../platform/sha256.ts";

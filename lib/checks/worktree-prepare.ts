@@ -1,10 +1,11 @@
 import { basename } from "pathe";
 import type { Policy } from "../engine/policy.ts";
 import { Refusal } from "../engine/refusal.ts";
+import { gitAt } from "../git/configured.ts";
 import { Git } from "../git/git.ts";
 import { untrackedHooks } from "../git/hooks.ts";
 import { updateSubmodules } from "../git/worktree-submodules.ts";
-import { adminFolder, gitAt } from "../git/worktree.ts";
+import { adminFolder } from "../git/worktree.ts";
 import { removeTree } from "../platform/file-tree.ts";
 import { exists, readText } from "../platform/files.ts";
 import { stopTree } from "../platform/process.ts";

@@ -2,8 +2,10 @@ import { basename, dirname } from "pathe";
 import { slug } from "../engine/names.ts";
 import { policyOf } from "../engine/policy.ts";
 import { messageOf } from "../engine/refusal.ts";
+import { gitAt } from "../git/configured.ts";
+import { isAncestor } from "../git/revisions.ts";
 import { isOnRef, rescue, unsavedWork } from "../git/worktree-rescue.ts";
-import { gitAt, type Worktree } from "../git/worktree.ts";
+import type { Worktree } from "../git/worktree.ts";
 import { isBelow } from "../platform/file-tree.ts";
 import { exists } from "../platform/files.ts";
 import { workspaceFolder } from "../store/layout.ts";
@@ -30,7 +32,7 @@ export async function workIn(pool: Pool, path: string, terms: WorkTerms): Promis
   if (!await isOnRef(git, "HEAD")) return "commits that no branch has";
   if (terms.commits === "unreachable") return undefined;
   const { base } = await team.read(policyOf);
-  const isLanded = await git.ask(["merge-base", "--is-ancestor", "HEAD", `refs/heads/${base}`]) !== undefined;
+  const isLanded = await isAncestor(git, "HEAD", `refs/heads/${base}`);
   return isLanded ? undefined : `commits that have not landed on ${base}`;
 }
 

@@ -9,6 +9,7 @@ import { findProject, lostTeams, startFolder } from "../store/locate.ts";
 import { readSettings } from "../store/settings.ts";
 import type { Team } from "../store/team.ts";
 import { assertStartable } from "../supervisor/readiness.ts";
+import { gitOf } from "../workflow/team-git.ts";
 import { type Context, defineCommand } from "./_core/command.ts";
 import { workspace } from "./_core/fields.ts";
 import { paint, paintState } from "./_core/lines.ts";
@@ -58,7 +59,7 @@ async function teamChecks(context: Context): Promise<Check[]> {
     await check("team", async () => {
       readSettings(team);
       const { base } = await team.read(policyOf);
-      if (base !== null) await requireBranch(new Git(team.project, host.env), base);
+      if (base !== null) await requireBranch(gitOf(team), base);
       return `${team.name}, ${base === null ? "without git" : `on ${base}`}`;
     }),
     await check("agents", () => launchability(team)),

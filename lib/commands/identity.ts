@@ -3,7 +3,7 @@ import { EXIT, Refusal } from "../engine/refusal.ts";
 import { BUILT_IN_ROLES, builtInRole } from "../engine/roles.ts";
 import { roleOf, ROLES } from "../engine/roster.ts";
 import { plural, sample } from "../engine/text.ts";
-import { requireCheckout } from "../inspect/checkout.ts";
+import { requireRepository } from "../inspect/checkout.ts";
 import { auditIdentities } from "../inspect/identity-audit.ts";
 import { findProject, startFolder } from "../store/locate.ts";
 import { type Context, defineCommand, usageError } from "./_core/command.ts";
@@ -40,7 +40,7 @@ export default defineCommand({
       const roles = await knownRoles(context, role);
       return { identities: roles.map((role) => ({ role, ...commitIdentity(role, host.env) })) };
     }
-    const git = await requireCheckout(host, selection.project);
+    const git = await requireRepository(host, selection.project);
     const audited = await auditIdentities(git, { range, strict, roles: await knownRoles(context, undefined) });
     const { ok = [], fail = [], skipped = [] } = Object.groupBy(audited.verdicts, (verdict) => verdict.result);
     const commits = [...fail, ...skipped].slice(0, limit || undefined);

@@ -4,7 +4,7 @@ import { identityDomain } from "../engine/commit-identity.ts";
 import { EXIT } from "../engine/refusal.ts";
 import { plural } from "../engine/text.ts";
 import { readAllowlist } from "../inspect/allowlist.ts";
-import { requireCheckout } from "../inspect/checkout.ts";
+import { requireRepository } from "../inspect/checkout.ts";
 import { personalDataRules } from "../inspect/personal-data-rules.ts";
 import { SECRET_RULES } from "../inspect/privacy-rules.ts";
 import { type Finding, redact, SCAN_MODES, scanRepository } from "../inspect/privacy-scan.ts";
@@ -36,7 +36,7 @@ export default defineCommand({
     limit: limit(200),
   },
   async run(input, { host, selection, io }) {
-    const git = await requireCheckout(host, input.root ?? selection.project);
+    const git = await requireRepository(host, input.root ?? selection.project);
     const chosen = SCAN_MODES.filter((mode) => input.all || input[mode]);
     const modes = chosen.length > 0 ? chosen : ["tree" as const];
     const privateDomains = (host.env.TEAMWORK_PRIVATE_DOMAINS ?? "").split(/[\s,;]+/).filter(Boolean);

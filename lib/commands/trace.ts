@@ -1,7 +1,7 @@
 import { EXIT } from "../engine/refusal.ts";
 import { clip } from "../engine/text.ts";
-import { Git } from "../git/git.ts";
 import { commitsOfTask, traceHandle } from "../inspect/trace.ts";
+import { gitOf } from "../workflow/team-git.ts";
 import { defineCommand } from "./_core/command.ts";
 import { flag, limit, text } from "./_core/fields.ts";
 import { omittedNote, paint, paintState } from "./_core/lines.ts";
@@ -20,7 +20,7 @@ export default defineCommand({
   async run({ handle, full, limit }, context) {
     const team = await context.team();
     const trail = await team.read((state) => traceHandle(state, handle));
-    const commits = trail.task ? await commitsOfTask(new Git(team.project, team.host.env), trail.task) : [];
+    const commits = trail.task ? await commitsOfTask(gitOf(team), trail.task) : [];
     const kinds = [...Map.groupBy([...trail.records, ...commits], (record) => record.kind).values()];
     const records = kinds.flatMap((same) => same.slice(-limit))
       .map((record) => full ? record : { ...record, details: record.details.map((detail) => clip(detail)) });

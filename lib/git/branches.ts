@@ -1,5 +1,6 @@
 import { EXIT, Refusal } from "../engine/refusal.ts";
 import type { Git } from "./git.ts";
+import { findCommit } from "./revisions.ts";
 
 /** A local branch. */
 export interface Branch {
@@ -28,7 +29,7 @@ export async function readBranches(git: Git, names?: readonly string[]): Promise
 /** The local branch that a name stands for. A revision stands for the branch at it: `main`, else the only one. */
 export async function resolveBase(git: Git, named: string): Promise<string> {
   if ((await readBranches(git, [named])).has(named)) return named;
-  const commit = await git.ask(["rev-parse", "--verify", "--quiet", "--end-of-options", `${named}^{commit}`]);
+  const commit = await findCommit(git, named);
   const names = commit ? (await listBranches(git, [`--points-at=${commit}`, "refs/heads"])).map((b) => b.name) : [];
   if (names.includes("main")) return "main";
   if (names.length === 1) return names[0];
@@ -57,9 +58,4 @@ export async function createBranch(git: Git, wanted: string, startPoint: string,
   }
   await git.run(create(name));
   return name;
-}
-
-/** Whether the first commit is the second or one of its ancestors. */
-export async function isAncestor(git: Git, ancestor: string, commit: string): Promise<boolean> {
-  return (await git.attempt(["merge-base", "--is-ancestor", ancestor, commit])).code === 0;
 }

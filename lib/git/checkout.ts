@@ -1,5 +1,6 @@
 import { exists, unlessMissing } from "../platform/files.ts";
 import type { Git, GitResult } from "./git.ts";
+import { changedPaths } from "./revisions.ts";
 import { textAt } from "./tree.ts";
 import { adminFolder } from "./worktree.ts";
 
@@ -19,7 +20,7 @@ export type Reconcile = (clash: Clash) => string | undefined;
 /** The changed or untracked files that moving a checkout to `target` would overwrite. Ignored ones are left out. */
 async function filesInTheWay(git: Git, target: string): Promise<string[]> {
   const [incoming, { changes }] = await Promise.all([
-    git.paths(["diff-tree", "-r", "-z", "--name-only", "--diff-filter=d", "HEAD", target]),
+    changedPaths(git, "HEAD", target, "d"),
     checkoutStatus(git),
   ]);
   // A file that is both staged and changed again has a version that only the index holds.

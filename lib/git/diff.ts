@@ -60,7 +60,7 @@ export interface CommitChange {
 }
 
 /** The commits that `tip` has and `base` lacks. */
-export async function commitsIn(git: Git, base: string, tip: string): Promise<CommitChange[]> {
+export async function commitChanges(git: Git, base: string, tip: string): Promise<CommitChange[]> {
   // No line of a patch starts with a NUL, and no message has one.
   const options = ["--format=%n%x00%H%x00%B%x00", "--no-show-signature", "--root", "--diff-merges=remerge"];
   const log = await git.run([...RAW_PATHS, "log", ...options, ...EVERY_LINE, `${base}..${tip}`, "--"]);

@@ -47,20 +47,15 @@ function parseLanding(entry: string): LandingCommit[] {
 export async function landingCommits(
   git: Git,
   base: string,
-  { team, limit }: { team?: TeamMark; limit?: number } = {},
+  { team }: { team?: TeamMark } = {},
 ): Promise<LandingCommit[]> {
   const wanted = team ? `Teamwork-Since: ${team.created}` : "Teamwork-Ledger: ";
   const options = ["-z", "--format=%H %P%n%B", "--no-show-signature", "--fixed-strings", `--grep=${wanted}`];
-  const log = await git.ask(["log", ...options, `--max-count=${limit || -1}`, `refs/heads/${base}`, "--"]) ?? "";
+  const log = await git.ask(["log", ...options, `refs/heads/${base}`, "--"]) ?? "";
   return log.split("\0").filter(Boolean).flatMap(parseLanding).filter((landing) => !team || isOfTeam(landing, team));
 }
 
 /** Whether this very team made the landing. */
 export function isOfTeam(landing: LandingCommit, team: TeamMark): boolean {
   return landing.team === team.name && landing.created === team.created;
-}
-
-/** The team's latest landing on the base, which names a record that its ledger must still hold. */
-export async function latestAnchor(git: Git, base: string, team: TeamMark): Promise<LandingCommit | undefined> {
-  return (await landingCommits(git, base, { team, limit: 8 }))[0];
 }

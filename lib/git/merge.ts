@@ -1,6 +1,5 @@
-import { identityVariables } from "../engine/commit-identity.ts";
 import { Refusal } from "../engine/refusal.ts";
-import type { Env } from "../platform/host.ts";
+import { scratchCommit } from "./commit-tree.ts";
 import type { Git } from "./git.ts";
 
 /** Merges two commits without a checkout. With conflicts, the tree holds their markers. */
@@ -19,39 +18,12 @@ export async function mergeTree(
   return { tree, conflicts: code === 1 && conflicts.length === 0 ? ["(a renamed folder)"] : conflicts };
 }
 
-/** Whose commit it is, and whether it is signed. */
-export interface Signature {
-  identity: Env;
-  sign: boolean;
-}
-
-/** For a commit that no branch will ever hold. */
-export const SCRATCH: Signature = {
-  identity: identityVariables({ name: "Teamwork", email: "teamwork@localhost" }),
-  sign: false,
-};
-
-/** Whether the user's configuration asks for signed commits, which `commit-tree` does not look up by itself. */
-export async function signsCommits(git: Git): Promise<boolean> {
-  return await git.ask(["config", "--type=bool", "commit.gpgSign"]) === "true";
-}
-
-/** Writes a commit, and moves no branch. */
-export function commitTree(
-  git: Git,
-  { tree, parents, message }: { tree: string; parents: readonly string[]; message: string },
-  { identity, sign }: Signature,
-): Promise<string> {
-  const args = ["commit-tree", ...sign ? ["-S"] : [], ...parents.flatMap((parent) => ["-p", parent]), tree];
-  return git.run(args, { stdin: message, env: identity, detached: true });
-}
-
 /** The commit whose tree is what `tip` shares with all of `others`. A branch's own change is its diff from there. */
 export async function forkPoint(git: Git, tip: string, others: readonly string[]): Promise<string> {
   let [point, ...rest] = (await git.run(["merge-base", "--all", tip, ...others])).split("\n");
   for (const other of rest) {
     const { tree } = await mergeTree(git, point, other);
-    point = await commitTree(git, { tree, parents: [point, other], message: "fork point\n" }, SCRATCH);
+    point = await scratchCommit(git, tree, [point, other], "fork point");
   }
   return point;
 }

@@ -1,9 +1,10 @@
 import { exists } from "../platform/files.ts";
 import { sleep } from "../platform/wait.ts";
-import { isAncestor, readBranches } from "./branches.ts";
+import { readBranches } from "./branches.ts";
 import { moveCheckout, type Reconcile, restorePaths } from "./checkout.ts";
+import { configured } from "./configured.ts";
 import type { Git, GitResult } from "./git.ts";
-import { configured } from "./worktree.ts";
+import { changedPaths, isAncestor } from "./revisions.ts";
 
 /** A fast-forward of a branch. */
 export interface Move {
@@ -33,7 +34,7 @@ export function fetchInto(git: Git, { base, to }: Pick<Move, "base" | "to">): Pr
 
 /** The files of the move, if the checkout and its index have all of them as they will be. Otherwise none. */
 async function updatedFiles(checkout: Git, { from, to }: Move, except: readonly string[] = []): Promise<string[]> {
-  const landed = await checkout.paths(["diff-tree", "-r", "-z", "--name-only", from, to]);
+  const landed = await changedPaths(checkout, from, to);
   const paths = landed.filter((path) => !except.includes(path));
   const lists = [["diff-index", "--cached", "-z", "--name-only", to], ["diff", "-z", "--name-only"]];
   const differing = new Set((await Promise.all(lists.map((args) => checkout.paths(args)))).flat());

@@ -1,9 +1,16 @@
 import type { Git } from "./git.ts";
-import { withScratchIndex } from "./worktree-rescue.ts";
+import { withScratchIndex } from "./scratch-index.ts";
 
-/** A commit's tree with some files set to these blobs. */
-export function treeWith(git: Git, commit: string, blobs: ReadonlyMap<string, string>): Promise<string> {
-  const stdin = [...blobs].map(([path, blob]) => `100644 ${blob}\t${path}\0`).join("");
+/** A file in a tree. Mode 0 takes it out. */
+export interface TreeEntry {
+  mode: string;
+  blob: string;
+  path: string;
+}
+
+/** A commit's tree with these entries set. */
+export function treeWith(git: Git, commit: string, entries: readonly TreeEntry[]): Promise<string> {
+  const stdin = entries.map(({ mode, blob, path }) => `${mode} ${blob}\t${path}\0`).join("");
   return withScratchIndex(git, commit, async (scratch) => {
     await scratch.run(["update-index", "-z", "--index-info"], { stdin });
     return scratch.run(["write-tree"]);

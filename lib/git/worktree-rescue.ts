@@ -1,42 +1,13 @@
-import { identityVariables } from "../engine/commit-identity.ts";
 import { sample } from "../engine/text.ts";
-import { removeTree } from "../platform/file-tree.ts";
 import { exists } from "../platform/files.ts";
-import { Git, type GitOptions, type GitResult } from "./git.ts";
+import { scratchCommit } from "./commit-tree.ts";
+import { gitAt } from "./configured.ts";
+import type { Git } from "./git.ts";
+import { withScratchIndex } from "./scratch-index.ts";
 import { type Gitlink, gitlinks, submodulePaths } from "./worktree-submodules.ts";
-import { configured, gitAt } from "./worktree.ts";
 
 /** Says whether a path in a worktree was put there by the engine, and so is nobody's work. */
 export type IsProvided = (path: string) => boolean;
-
-/** Makes a commit that is on no branch and never lands. */
-export function scratchCommit(git: Git, tree: string, parents: readonly string[], message: string): Promise<string> {
-  const args = ["commit-tree", "--no-gpg-sign", tree, ...parents.flatMap((parent) => ["-p", parent]), "-m", message];
-  return git.run(args, { env: identityVariables({ name: "Teamwork", email: "teamwork@localhost" }) });
-}
-
-class IndexGit extends Git {
-  constructor({ cwd, env }: Git, readonly index: string) {
-    super(cwd, env);
-  }
-
-  override attempt(args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
-    return super.attempt(args, { ...options, env: { ...options.env, GIT_INDEX_FILE: this.index } });
-  }
-}
-
-/** Runs `action` with a git whose index starts as `commit` and is thrown away afterwards. */
-export async function withScratchIndex<T>(git: Git, commit: string, action: (git: Git) => Promise<T>): Promise<T> {
-  const folder = Deno.makeTempDirSync({ prefix: "teamwork-index-" });
-  // A split index would leave its shared part in the repository.
-  const scratch = new IndexGit(configured(git, { "core.splitIndex": "false" }), `${folder}/index`);
-  try {
-    await scratch.run(["read-tree", commit]);
-    return await action(scratch);
-  } finally {
-    removeTree(folder);
-  }
-}
 
 async function changedFiles(git: Git, isProvided: IsProvided, ignored: boolean): Promise<string | undefined> {
   const status = ["status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty"];

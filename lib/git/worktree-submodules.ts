@@ -1,6 +1,6 @@
 import { exists } from "../platform/files.ts";
+import { configured, gitAt } from "./configured.ts";
 import type { Git } from "./git.ts";
-import { configured, gitAt } from "./worktree.ts";
 
 /** A repository inside another, at the commit that the outer one records. */
 export interface Gitlink {

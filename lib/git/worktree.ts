@@ -1,8 +1,6 @@
 import { dirname, normalize, resolve } from "pathe";
-import { Refusal } from "../engine/refusal.ts";
 import { readText, unlessMissing } from "../platform/files.ts";
-import type { Env } from "../platform/host.ts";
-import { Git } from "./git.ts";
+import type { Git } from "./git.ts";
 
 /** A checkout of the repository, as git lists it. */
 export interface Worktree {
@@ -11,38 +9,6 @@ export interface Worktree {
   /** `null` on a detached HEAD. */
   branch: string | null;
   locked: boolean;
-}
-
-/** The same git with more configuration, for its own calls only. */
-export function configured(git: Git, settings: Record<string, string>): Git {
-  const env = { ...git.env };
-  let count = Number(env.GIT_CONFIG_COUNT) || 0;
-  for (const [key, value] of Object.entries(settings)) {
-    env[`GIT_CONFIG_KEY_${count}`] = key;
-    env[`GIT_CONFIG_VALUE_${count++}`] = value;
-  }
-  return new Git(git.cwd, { ...env, GIT_CONFIG_COUNT: String(count) });
-}
-
-/** Git for looking after one checkout: it runs no hook, and never falls through to a repository further up. */
-export function gitAt(path: string, env: Env): Git {
-  return configured(new Git(path, { ...env, GIT_CEILING_DIRECTORIES: dirname(path) }), {
-    "core.hooksPath": "/dev/null",
-    "core.sparseCheckout": "false",
-    "core.fsmonitor": "false",
-    "core.ignoreStat": "false",
-    "core.trustCtime": "true",
-    "core.checkStat": "default",
-    "core.splitIndex": "false",
-    "submodule.recurse": "false",
-  });
-}
-
-/** The commit that a revision names, or a refusal. */
-export async function requireCommit(git: Git, revision: string): Promise<string> {
-  const commit = await git.ask(["rev-parse", "--quiet", "--verify", "--end-of-options", `${revision}^{commit}`]);
-  if (commit && /^[\da-f]+$/.test(commit)) return commit;
-  throw new Refusal("unknown-revision", `"${revision}" is not a commit`, "Name a branch or a commit.");
 }
 
 /** Every checkout of the repository, the main one first. */

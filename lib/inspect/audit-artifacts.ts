@@ -6,7 +6,7 @@ import type { Git } from "../git/git.ts";
 import { unlessMissing } from "../platform/files.ts";
 import type { Exhibit } from "./claims.ts";
 import { type AuditFinding, finding } from "./finding.ts";
-import { gitFields, type ObjectReader, readObjects } from "./git-stream.ts";
+import { gitFields, type ObjectReader, readObjects } from "../git/stream.ts";
 import { history } from "./privacy-sources.ts";
 
 /** The hash of every committed version of those files that have no uncommitted change. */

@@ -1,6 +1,6 @@
 import type { Git } from "../git/git.ts";
 import { type AuditFinding, finding } from "./finding.ts";
-import { gitFields } from "./git-stream.ts";
+import { gitFields } from "../git/stream.ts";
 import { checkLinks, describeLinkIssue } from "./links.ts";
 
 const LARGE_BYTES = 1_000_000;

@@ -1,7 +1,8 @@
 import { runChecks } from "../checks/run-checks.ts";
 import { sample } from "../engine/text.ts";
-import { Git } from "../git/git.ts";
+import { findCommit } from "../git/revisions.ts";
 import type { Team } from "../store/team.ts";
+import { gitOf } from "../workflow/team-git.ts";
 import type { Claim } from "./claims.ts";
 import { type AuditFinding, finding } from "./finding.ts";
 
@@ -17,7 +18,7 @@ export async function replayClaims(
   claims: readonly Claim[],
   { signal, progress }: ReplayOptions,
 ): Promise<{ findings: AuditFinding[]; replayed: number }> {
-  const git = new Git(team.project, team.host.env);
+  const git = gitOf(team);
   const findings: AuditFinding[] = [];
   let replayed = 0;
   for (const same of Map.groupBy(claims, ({ command, revision }) => `${revision}\0${command}`).values()) {
@@ -25,7 +26,7 @@ export async function replayClaims(
     const others = [...new Set(same.map((claim) => claim.subject))].slice(1);
     const also = others.length > 0 ? ` (also claimed by ${sample(others, 4)})` : "";
     const commit = revision &&
-      await git.ask(["rev-parse", "--verify", "-q", "--end-of-options", `${revision}^{commit}`]);
+      await findCommit(git, revision);
     if (!commit) {
       const why = revision ? `${revision} is not a commit here` : "it names no revision";
       findings.push(finding("not-replayed", subject, `${why}: ${command}${also}`));

@@ -6,11 +6,11 @@ import type { State } from "../engine/state.ts";
 import { TASKS } from "../engine/task.ts";
 import { TEAM_SKILLS, type TeamSkill } from "../engine/team-skill.ts";
 import { teamRecord } from "../engine/team.ts";
-import { Git } from "../git/git.ts";
 import { landingCommits } from "../git/landings.ts";
 import { branchTip } from "../git/repository.ts";
 import { exists } from "../platform/files.ts";
 import type { Team } from "../store/team.ts";
+import { gitOf } from "../workflow/team-git.ts";
 import { acceptedFacts, factId } from "./audit-accept.ts";
 import { auditArtifacts } from "./audit-artifacts.ts";
 import { auditLargeFiles, auditLinks } from "./audit-files.ts";
@@ -63,7 +63,7 @@ function onceAccepted({ kind, subject, message }: AuditFinding): AuditFinding[] 
 
 async function auditSnapshot(team: Team, taken: Snapshot, replay?: ReplayOptions): Promise<AuditReport> {
   const { project } = team;
-  const git = new Git(project, team.host.env);
+  const git = gitOf(team);
   const base = taken.base !== null && await branchTip(git, taken.base) ? taken.base : undefined;
   const landings = base ? await landingCommits(git, base) : [];
   const anchors = ledgerAnchors(team, taken.team, landings);

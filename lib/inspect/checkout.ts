@@ -12,7 +12,7 @@ export async function checkoutFolder(host: Host, named: string | undefined): Pro
 }
 
 /** Git at the top of the checkout around the named folder, or around the current one. */
-export async function requireCheckout(host: Host, named: string | undefined): Promise<Git> {
+export async function requireRepository(host: Host, named: string | undefined): Promise<Git> {
   const start = startFolder(host, { project: named ?? "." });
   const root = await repositoryRoot(new Git(start, host.env));
   if (root) return new Git(root, host.env);

@@ -1,6 +1,6 @@
 import type { CommitIdentity } from "../engine/commit-identity.ts";
 import type { Git } from "../git/git.ts";
-import { gitFields } from "./git-stream.ts";
+import { gitFields } from "../git/stream.ts";
 
 /** What audits need of a commit. */
 export interface Commit {

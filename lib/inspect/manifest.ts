@@ -2,12 +2,14 @@ import { basename, relative } from "pathe";
 import { hashFile } from "../checks/artifacts.ts";
 import type { Artifact } from "../engine/evidence.ts";
 import type { TeamRecord } from "../engine/team.ts";
-import { Git } from "../git/git.ts";
+import type { Git } from "../git/git.ts";
 import { currentBranch } from "../git/repository.ts";
+import { findCommit } from "../git/revisions.ts";
 import { exists, readText, subfolders } from "../platform/files.ts";
 import { verifyLedger } from "../store/ledger-repair.ts";
 import type { Team } from "../store/team.ts";
 import { docsFolder } from "../workflow/team-docs.ts";
+import { gitOf } from "../workflow/team-git.ts";
 
 /** The ledger's head and the team's documents at one moment, in a form that needs no Teamwork to check. */
 export interface Manifest {
@@ -64,7 +66,7 @@ async function hashMarkdown(project: string, stems: string[]): Promise<Artifact[
 
 async function gitFacts(git: Git): Promise<Manifest["git"]> {
   const [head, branch, changes, lfs] = await Promise.all([
-    git.ask(["rev-parse", "--verify", "-q", "HEAD"]),
+    findCommit(git, "HEAD"),
     currentBranch(git),
     git.ask(["--no-optional-locks", "status", "--porcelain"]),
     git.ask(["ls-files", "--", ":(attr:filter=lfs)"]),
@@ -84,7 +86,7 @@ export async function buildManifest(team: Team, origin: Origin): Promise<Manifes
     team_id: origin.created,
     project: basename(project),
     ledger: { records, head, verified: ok, problems: damage.slice(0, 100).map(({ problem }) => problem) },
-    git: await gitFacts(new Git(project, team.host.env)),
+    git: await gitFacts(gitOf(team)),
     artifacts: await hashMarkdown(project, DOCUMENTS.map((name) => `${docsFolder(team, origin)}/${name}`)),
     local_state: await hashMarkdown(project, [...TEAM_VIEWS, ...roleViews].map((view) => `${folder}/${view}`)),
     how_to_verify: HOW_TO_VERIFY,

@@ -1,5 +1,5 @@
 import type { Git } from "../git/git.ts";
-import { type ObjectReader, readObjects } from "./git-stream.ts";
+import { type ObjectReader, readObjects } from "../git/stream.ts";
 import { findHits, type Hit, type Rule, SEVERITIES, type Severity } from "./privacy-rules.ts";
 import { history, type Source, trackedFiles } from "./privacy-sources.ts";
 import { privatePath } from "./private-paths.ts";

@@ -1,5 +1,5 @@
 import type { Git } from "../git/git.ts";
-import { gitFields } from "./git-stream.ts";
+import { gitFields } from "../git/stream.ts";
 
 /** Something to scan. Without an `id` it is the file in the working tree. */
 export interface Source {

@@ -8,7 +8,6 @@ import type { Draft } from "../engine/state.ts";
 import { sendBack } from "../engine/task-return.ts";
 import { changeTask, type Task, TASKS } from "../engine/task.ts";
 import { withCheckout } from "../checks/worktree-pool.ts";
-import { Git } from "../git/git.ts";
 import { requireBranch } from "../git/repository.ts";
 import type { Team } from "../store/team.ts";
 import { commitWork } from "../workflow/commit-work.ts";
@@ -16,6 +15,7 @@ import { judge } from "../workflow/judge.ts";
 import { reviewPacket } from "../workflow/review-packet.ts";
 import { startWork } from "../workflow/start-work.ts";
 import { submit } from "../workflow/submit.ts";
+import { gitOf } from "../workflow/team-git.ts";
 import { isFor, type RunRequest } from "./agent-run.ts";
 import { background, paragraphs, reviewBrief, workBrief } from "./briefs.ts";
 import type { Assignment } from "./schedule.ts";
@@ -114,7 +114,7 @@ async function answer({ team, run }: JobContext, { agent }: Assignment): Promise
       conclude: (draft, ended) => concludeMessages(draft, ended, ids),
     });
   if (agent.cwd !== null || base === null) return void await answerIn(agent.cwd ?? team.project);
-  const tip = await requireBranch(new Git(team.project, team.host.env), base);
+  const tip = await requireBranch(gitOf(team), base);
   await withCheckout(
     team,
     tip,

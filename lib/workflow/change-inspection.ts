@@ -6,7 +6,7 @@ import type { State } from "../engine/state.ts";
 import { baseOf } from "../engine/task-submit.ts";
 import type { Task } from "../engine/task.ts";
 import { sample } from "../engine/text.ts";
-import { changesIn, type CommitChange, commitsIn } from "../git/diff.ts";
+import { changesIn, type CommitChange, commitChanges } from "../git/diff.ts";
 import type { Git } from "../git/git.ts";
 import { forkPoint } from "../git/merge.ts";
 import { describeDropped, droppedCommit } from "../git/rewritten-base.ts";
@@ -88,7 +88,7 @@ export async function inspectChange(
   const changesBeyond = async (others: Task[]) => changesIn(git, await rangeBeyond(git, subject, commit, others));
   const [changes, commits, dropped] = await Promise.all([
     changesBeyond(landing),
-    commitsIn(git, `refs/heads/${base}`, commit),
+    commitChanges(git, `refs/heads/${base}`, commit),
     droppedCommit(git, base, commit),
   ]);
   if (dropped) problems.push({ gate: "rewritten", reason: describeDropped(base, dropped) });

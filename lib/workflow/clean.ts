@@ -3,11 +3,11 @@ import { type OwnWorktree, ownWorktrees, removeWorktree } from "../checks/worktr
 import { policyOf } from "../engine/policy.ts";
 import { agentId } from "../engine/roster.ts";
 import { OPEN, type Task, TASKS } from "../engine/task.ts";
-import { Git } from "../git/git.ts";
 import { removeTree, walk } from "../platform/file-tree.ts";
 import { exists } from "../platform/files.ts";
 import { liveSlots, type Slot } from "../store/slots.ts";
 import type { Team } from "../store/team.ts";
+import { gitOf } from "./team-git.ts";
 
 const TEMPORARY = /\.(tmp|temp)$/;
 const SCRATCH_LEFTOVER = /\.(bak|orig|rej|log)$/;
@@ -36,7 +36,7 @@ export interface Cleaned {
 
 async function leftovers(team: Team, all: boolean, hasGit: boolean): Promise<string[]> {
   const folder = relative(team.project, team.paths.folder);
-  const git = new Git(team.project, team.host.env);
+  const git = gitOf(team);
   const tracked = new Set(hasGit ? await git.paths(["ls-files", "-z", "--", `:(literal)${folder}`]) : []);
   const now = team.host.now().getTime();
   const found: string[] = [];

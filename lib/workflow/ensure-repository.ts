@@ -6,6 +6,7 @@ import { TEAM, TEAM_ID, teamRecord } from "../engine/team.ts";
 import { Git } from "../git/git.ts";
 import { remoteNames } from "../git/remotes.ts";
 import { currentBranch } from "../git/repository.ts";
+import { findCommit } from "../git/revisions.ts";
 import type { Host } from "../platform/host.ts";
 import { findProject, type Selection } from "../store/locate.ts";
 import { openRecovered } from "./open-team.ts";
@@ -61,7 +62,7 @@ export async function ensureRepository(host: Host, selection: Selection, commit:
   if (team) requireAtRoot(team.project, git.cwd);
   if (!found) await createRepository(git, "main");
   const base = team && await baseBranch(git);
-  const head = (): Promise<string | undefined> => git.ask(["rev-parse", "--verify", "--quiet", "HEAD"]);
+  const head = (): Promise<string | undefined> => findCommit(git, "HEAD");
   const committed = commit && !await head();
   const notes = committed ? await makeFirstCommit(git) : [];
   if (team && base) await adopt(team, base);

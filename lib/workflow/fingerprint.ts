@@ -3,9 +3,10 @@ import { policyOf } from "../engine/policy.ts";
 import { TASKS } from "../engine/task.ts";
 import { Git } from "../git/git.ts";
 import { requireBranch } from "../git/repository.ts";
-import { requireCommit } from "../git/worktree.ts";
+import { requireCommit } from "../git/revisions.ts";
 import { sha256 } from "../platform/sha256.ts";
 import type { Team } from "../store/team.ts";
+import { gitOf } from "./team-git.ts";
 
 /** The code that a command is run on: a commit, or without git the project folder as it is. */
 export type Code =
@@ -37,7 +38,7 @@ function baseOf(team: Team): Promise<{ base: string | null; withoutGit: string }
 export async function baseFingerprint(team: Team): Promise<string> {
   const { base, withoutGit } = await baseOf(team);
   if (base === null) return withoutGit;
-  return await fingerprintOf(new Git(team.project, team.host.env), `refs/heads/${base}`) ?? "no base";
+  return await fingerprintOf(gitOf(team), `refs/heads/${base}`) ?? "no base";
 }
 
 /** The code at a revision, which by default is the base. */

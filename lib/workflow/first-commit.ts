@@ -40,7 +40,7 @@ export async function commitFolder(git: Git): Promise<Withheld[]> {
   const withheld: Withheld[] = [];
   let accepted = "";
   for (
-    const path of (await git.run(["ls-files", "-z", "--others", "--exclude-standard"])).split("\0").filter(Boolean)
+    const path of await git.paths(["ls-files", "-z", "--others", "--exclude-standard"])
   ) {
     const reason = reasonToWithhold(git.cwd, path);
     if (reason) withheld.push({ path, reason });

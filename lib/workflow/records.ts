@@ -4,6 +4,7 @@ import { policyOf } from "../engine/policy.ts";
 import { type Draft, patch } from "../engine/state.ts";
 import { type TeamRecord, teamRecord } from "../engine/team.ts";
 import { type Reconcile, supersededFiles } from "../git/checkout.ts";
+import { changedPaths } from "../git/revisions.ts";
 import { textAt, treeWith } from "../git/tree.ts";
 import { criticalSecrets } from "../inspect/privacy-rules.ts";
 import { exists, readText } from "../platform/files.ts";
@@ -82,7 +83,7 @@ export async function recordsOn(
     void blobs.set(path, await git.run(["hash-object", "-w", "--stdin"], { stdin }));
 
   if (disposable.length > 0) {
-    const rewritten = await git.paths(["diff-tree", "-r", "-z", "--name-only", from, merged]);
+    const rewritten = await changedPaths(git, from, merged);
     const hashes = (await git.run(["hash-object", "-w", "--", ...disposable])).split("\n");
     for (const [index, path] of disposable.entries()) {
       const block = blockOf(readText(`${team.project}/${path}`) ?? "");
@@ -94,7 +95,8 @@ export async function recordsOn(
     await store(ARCHIVE_FILE, (archive ?? blankDocument(team.host, "Archive.md")) + archiveText(team, entries));
   }
   if (blobs.size === 0) return undefined;
-  return { tree: await treeWith(git, merged, blobs), archived, disposable };
+  const files = [...blobs].map(([path, blob]) => ({ mode: "100644", blob, path }));
+  return { tree: await treeWith(git, merged, files), archived, disposable };
 }
 
 /** Runs a rule and does what {@link fileArchive} does, in one transaction. */

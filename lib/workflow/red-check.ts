@@ -1,4 +1,5 @@
-import { outputTail, runChecks } from "../checks/run-checks.ts";
+import { outputTail } from "../checks/output.ts";
+import { runChecks } from "../checks/run-checks.ts";
 import { describeEvidence, type Executed } from "../engine/evidence.ts";
 import type { Policy } from "../engine/policy.ts";
 import type { Team } from "../store/team.ts";

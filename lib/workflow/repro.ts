@@ -1,7 +1,7 @@
 import { missingNames } from "../checks/missing-names.ts";
-import { outputOf } from "../checks/output.ts";
+import { outputOf, outputTail } from "../checks/output.ts";
 import { wordsOf } from "../checks/provisions.ts";
-import { outputTail, runChecks } from "../checks/run-checks.ts";
+import { runChecks } from "../checks/run-checks.ts";
 import type { Identity } from "../engine/actor.ts";
 import { type Artifact, describeEvidence, type Executed } from "../engine/evidence.ts";
 import { pathMatcher } from "../engine/ownership.ts";
@@ -12,12 +12,13 @@ import { resolveTask } from "../engine/task-handle.ts";
 import { TEST_FILES } from "../engine/test-files.ts";
 import type { Repro } from "../engine/test-records.ts";
 import { sample } from "../engine/text.ts";
-import { isAncestor } from "../git/branches.ts";
+import { scratchCommit } from "../git/commit-tree.ts";
+import { gitAt } from "../git/configured.ts";
 import type { Git } from "../git/git.ts";
 import { forkPoint } from "../git/merge.ts";
 import { requireBranch } from "../git/repository.ts";
-import { scratchCommit, withScratchIndex } from "../git/worktree-rescue.ts";
-import { gitAt, requireCommit } from "../git/worktree.ts";
+import { isAncestor, requireCommit } from "../git/revisions.ts";
+import { treeWith } from "../git/tree.ts";
 import type { Team } from "../store/team.ts";
 import { callersGit } from "./fingerprint.ts";
 
@@ -49,13 +50,9 @@ async function withTestsOfFix(git: Git, { preRev, postRev }: Revisions, command:
   const changes = [...raw.matchAll(/:\d+ (\d+) \w+ (\w+) (\w)\0([^\0]+)\0/g)]
     .map(([, mode, blob, status, path]) => ({ mode, blob, path, isNew: status === "A" }));
   const altersCode = changes.some(({ path, isNew }) => !isNew && !isTest(path) && !PROSE.test(path));
-  const stdin = changes.filter(({ path, isNew }) => isTest(path) || (isNew && (altersCode || named.includes(path))))
-    .map(({ mode, blob, path }) => `${mode} ${blob}\t${path}\0`).join("");
-  if (stdin === "") return preRev;
-  const tree = await withScratchIndex(git, preRev, async (scratch) => {
-    await scratch.run(["update-index", "-z", "--index-info"], { stdin });
-    return scratch.run(["write-tree"]);
-  });
+  const overlay = changes.filter(({ path, isNew }) => isTest(path) || (isNew && (altersCode || named.includes(path))));
+  if (overlay.length === 0) return preRev;
+  const tree = await treeWith(git, preRev, overlay);
   return scratchCommit(git, tree, [preRev], `the tests of ${postRev} on the old code`);
 }
 

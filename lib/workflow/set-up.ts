@@ -20,6 +20,7 @@ import { createRepository, enclosingRepository, makeFirstCommit } from "./new-re
 import { scaffoldTeam } from "./scaffold.ts";
 import { skillOverride } from "./skill-bundle.ts";
 import { DOCS, pathInside } from "./team-docs.ts";
+import { gitOf } from "./team-git.ts";
 
 /** How a team is set up. For a team that exists, only `agents`, `policy` and `force` count. */
 export interface SetUp {
@@ -112,7 +113,7 @@ async function extendTeam(team: Team, setUp: SetUp): Promise<SetUpResult> {
   if (named && !(await team.read(teamRecord)).git) {
     throw new Refusal("no-repository", `team ${team.name} has no git, so no base`, "Give it git with: teamwork repo");
   }
-  const base = named ? await baseBranch(new Git(team.project, team.host.env), named) : undefined;
+  const base = named ? await baseBranch(gitOf(team), named) : undefined;
   await team.write(team.identity(), (draft) => applySetUp(draft, setUp, base, setUp.agents));
   return { team, created: false, createdRepository: false, notes: await scaffoldTeam(team, setUp) };
 }
@@ -133,7 +134,7 @@ function recordTeam(team: Team, setUp: SetUp, base: string | undefined): Promise
 }
 
 async function createTeam(team: Team, setUp: SetUp, root: string | undefined): Promise<SetUpResult> {
-  const git = new Git(team.project, team.host.env);
+  const git = gitOf(team);
   const named = setUp.policy?.base;
   const createdRepository = root === undefined && setUp.git === true;
   const notes: string[] = [];

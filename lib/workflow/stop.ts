@@ -4,7 +4,6 @@ import { type Reason, reasonsToContinue } from "../engine/stop.ts";
 import { mustLand, submittedCommit, TASKS } from "../engine/task.ts";
 import { teamRecord } from "../engine/team.ts";
 import { readBranches } from "../git/branches.ts";
-import { Git } from "../git/git.ts";
 import { landingCommits } from "../git/landings.ts";
 import { acceptedFacts, factId } from "../inspect/audit-accept.ts";
 import { auditAnchors, ledgerAnchors } from "../inspect/audit-history.ts";
@@ -33,7 +32,7 @@ async function anchorReasons(team: Team): Promise<Reason[]> {
     accepted: acceptedFacts(state),
   }));
   // Every landing counts, not only the latest: one more landing would anchor a rewritten chain.
-  const landings = base ? await landingCommits(new Git(team.project, team.host.env), base, { team: record }) : [];
+  const landings = base ? await landingCommits(gitOf(team), base, { team: record }) : [];
   const anchors = ledgerAnchors(team, record, landings);
   return (await auditAnchors(team, anchors)).filter((finding) => !accepted.has(factId(finding))).map((finding) => ({
     code: "ledger-anchor",

@@ -22,9 +22,10 @@ import { mustLand, OPEN, type Task } from "../engine/task.ts";
 import { teamRecord } from "../engine/team.ts";
 import { hasRepro, type Repro, REPROS } from "../engine/test-records.ts";
 import { sample } from "../engine/text.ts";
-import { isAncestor, readBranches } from "../git/branches.ts";
+import { readBranches } from "../git/branches.ts";
 import { forkPoint, mergeTree } from "../git/merge.ts";
 import { requireBranch } from "../git/repository.ts";
+import { findCommit, isAncestor } from "../git/revisions.ts";
 import type { Team } from "../store/team.ts";
 import { describeProblems, inspectChange, type Subject, subjectOf } from "./change-inspection.ts";
 import { type Inherited, inheritedRed, returnBlameless } from "./red-base.ts";
@@ -136,7 +137,7 @@ async function checkMerges(
 /** A branch that ends in a new merge did as it was asked, and the base has moved again since. */
 async function ignoredMerge(team: Team, task: Task, commit: string): Promise<boolean> {
   return task.selfcheck?.commit === commit ||
-    !await gitOf(team).ask(["rev-parse", "--verify", "--quiet", `${commit}^2`]);
+    !await findCommit(gitOf(team), `${commit}^2`);
 }
 
 /** The gates that come before the checks. */

@@ -1,12 +1,12 @@
 import { basename, dirname, normalize, relative } from "pathe";
 import { policyOf } from "../engine/policy.ts";
 import { type TeamRecord, teamRecord } from "../engine/team.ts";
-import { Git } from "../git/git.ts";
 import { readText, unlessMissing } from "../platform/files.ts";
 import type { Host } from "../platform/host.ts";
 import type { Team } from "../store/team.ts";
 import { blockOf, withBlock } from "./managed-block.ts";
 import { template } from "./skill-bundle.ts";
+import { gitOf } from "./team-git.ts";
 
 /** The team's documents, relative to the project or to the team folder. */
 export const DOCS = "docs/Team";
@@ -64,7 +64,7 @@ function sameText(one: string, other: string): boolean {
 export async function ownDocs(team: Team): Promise<string[]> {
   const { docs, base } = await team.read((state) => ({ docs: teamRecord(state).docs, base: policyOf(state).base }));
   if (!docs || base === null) return [];
-  const git = new Git(team.project, team.host.env);
+  const git = gitOf(team);
   const agentsFile = pathInside(team.project, "AGENTS.md");
   const documents = Object.keys(DOCUMENT_OWNERS).map((name) => `${DOCS}/${name}`);
   const listing = ["--literal-pathspecs", "ls-files", "-z", "--others", "--modified", "--exclude-standard", "--"];

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { hashFile } from "../../lib/checks/artifacts.ts";
 import { ranNoTests } from "../../lib/checks/no-tests.ts";
-import { outputTail, runChecks } from "../../lib/checks/run-checks.ts";
+import { outputTail } from "../../lib/checks/output.ts";
+import { runChecks } from "../../lib/checks/run-checks.ts";
 import { setPolicy } from "../../lib/engine/policy.ts";
 import { exists, readText } from "../../lib/platform/files.ts";
 import { listProcesses } from "../../lib/platform/process-table.ts";

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
-import { providedFiles } from "../../lib/checks/provisions.ts";
+import { providedIn } from "../../lib/checks/provisions.ts";
 import { acquireWorktree, releaseWorktree, withCheckout } from "../../lib/checks/worktree-pool.ts";
 import { ownWorktrees, removeWorktree } from "../../lib/checks/worktree-remove.ts";
 import { exists, readText } from "../../lib/platform/files.ts";
+import { filesUnder } from "../support/files.ts";
 import { counter, project } from "./support.ts";
 
 const acquire = async (box, branch, more) => acquireWorktree(await box.team(), { branch, startPoint: "main", ...more });
@@ -105,7 +106,7 @@ Deno.test("copied files follow the original, and are nobody's work", async () =>
   const team = await box.team();
   box.write({ ".env": "A=1", "config/db.local": "db", "other.txt": "no" });
   const path = await acquire(box, "one");
-  assert.deepEqual(providedFiles(path).sort(), [".env", "config/db.local"]);
+  assert.deepEqual(provided(path), [".env", "config/db.local"]);
   assert.deepEqual(await releaseWorktree(team, path), { kept: null });
   box.write({ ".env": "A=22" });
   assert.equal(readText(`${await acquire(box, "two")}/.env`), "A=22");
@@ -219,9 +220,9 @@ Deno.test("a forced removal saves commits, staged, edited and untracked files, b
 Deno.test("a file that setup made becomes work once it is edited", async () => {
   using box = await project(undefined, ["--setup", "echo made > made.lock"]);
   const path = await acquire(box, "one");
-  assert.deepEqual(providedFiles(path), ["made.lock"]);
+  assert.deepEqual(provided(path), ["made.lock"]);
   box.write({ "made.lock": "edited by hand" }, path);
-  assert.deepEqual(providedFiles(path), []);
+  assert.deepEqual(provided(path), []);
   assert.match((await releaseWorktree(await box.team(), path)).kept, /made.lock/);
 });
 
@@ -261,3 +262,8 @@ Deno.test("reuse rewrites only the files that differ, whoever wrote the index in
   assert.deepEqual([readText(`${path}/app.txt`), readText(`${path}/new.txt`)], ["one\n", undefined]);
   assert.equal(Deno.statSync(`${path}/same.txt`).ino, untouched.statSync().ino);
 });
+
+/** The files of a worktree that count as nobody's work. */
+function provided(worktree) {
+  return filesUnder(worktree).map((path) => path.slice(worktree.length + 1)).filter(providedIn(worktree));
+}

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { teamRecord } from "../../lib/engine/team.ts";
 import { Git } from "../../lib/git/git.ts";
-import { latestAnchor } from "../../lib/git/landings.ts";
+import { landingCommits } from "../../lib/git/landings.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { Crew, PASS, WHY } from "./support.ts";
 
@@ -41,7 +41,8 @@ Deno.test("a task goes from claim to base in the user's own checkout", async () 
   assert.match(await box.ok("archive"), /reviewer: reviewer-1/);
   assert.match(await box.ok("pr merge --pr P-1"), /already merged/);
 
-  const anchor = await latestAnchor(new Git(box.project, box.env), "main", await crew.team.read(teamRecord));
+  const team = await crew.team.read(teamRecord);
+  const [anchor] = await landingCommits(new Git(box.project, box.env), "main", { team });
   const record = JSON.parse(Deno.readTextFileSync(crew.team.paths.ledger).split("\n")[anchor.ledger.n - 1]);
   assert.equal(anchor.ledger.hash, record.hash);
   assert.equal(box.git("log", "-1", "--format=%(trailers:key=Teamwork-Task,valueonly)", "main^"), task.ref);

@@ -1,6 +1,6 @@
 import { setPolicy } from "../../engine/policy.ts";
-import { Git } from "../../git/git.ts";
 import { requireBranch } from "../../git/repository.ts";
+import { gitOf } from "../../workflow/team-git.ts";
 import { defineCommand, usageError } from "../_core/command.ts";
 import { by, choice, integer, list, optional, text } from "../_core/fields.ts";
 import { policyLines } from "./_show.ts";
@@ -31,7 +31,7 @@ export default defineCommand({
     if (Object.values(given).every((value) => value === undefined)) throw usageError("policy set", "nothing to change");
     const { check, quickCheck, setup, timeout, places, ...fields } = given;
     const team = await context.team();
-    if (fields.base !== undefined) await requireBranch(new Git(team.project, team.host.env), fields.base);
+    if (fields.base !== undefined) await requireBranch(gitOf(team), fields.base);
     return team.write(team.identity({ by }), (draft) => ({
       policy: setPolicy(draft, {
         ...fields,

@@ -2,7 +2,9 @@ import { providedIn } from "../../checks/provisions.ts";
 import { Refusal } from "../../engine/refusal.ts";
 import { sample } from "../../engine/text.ts";
 import type { Git } from "../../git/git.ts";
-import { rescue, withScratchIndex } from "../../git/worktree-rescue.ts";
+import { changedPaths } from "../../git/revisions.ts";
+import { withScratchIndex } from "../../git/scratch-index.ts";
+import { rescue } from "../../git/worktree-rescue.ts";
 import { readText, unlessMissing } from "../../platform/files.ts";
 
 const GITLINK = "160000";
@@ -52,9 +54,7 @@ export async function captureCheckout(git: Git, ref: string, secret: readonly st
  * changed here too. With `isOwn`, files that the agent added in spite of an ignore rule are added here as well.
  */
 export async function applyEdits(git: Git, from: string, to: string, isOwn: boolean): Promise<void> {
-  const changed = (filter: string): Promise<string[]> =>
-    git.paths(["diff-tree", "-r", "-z", "--name-only", "--no-renames", `--diff-filter=${filter}`, from, to]);
-  const added = await changed("A");
+  const added = await changedPaths(git, from, to, "A");
   // Git would overwrite an ignored file without a word.
   const inTheWay = added.filter((path) =>
     unlessMissing(() => Deno.lstatSync(`${git.cwd}/${path}`))?.isDirectory === false

@@ -1,4 +1,5 @@
-import { outputTail, runChecks } from "../../checks/run-checks.ts";
+import { outputTail } from "../../checks/output.ts";
+import { runChecks } from "../../checks/run-checks.ts";
 import { describeEvidence } from "../../engine/evidence.ts";
 import { type Policy, policyOf, setPolicy } from "../../engine/policy.ts";
 import { Refusal } from "../../engine/refusal.ts";

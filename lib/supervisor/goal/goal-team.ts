@@ -13,6 +13,7 @@ import { collapse, cut } from "../../engine/text.ts";
 import { createBranch } from "../../git/branches.ts";
 import { Git } from "../../git/git.ts";
 import { branchTip, currentBranch } from "../../git/repository.ts";
+import { findCommit } from "../../git/revisions.ts";
 import { exists } from "../../platform/files.ts";
 import type { Host } from "../../platform/host.ts";
 import { defaultTeamName, findProject, findTeamName, type Selection, setCurrentTeam } from "../../store/locate.ts";
@@ -76,7 +77,7 @@ export function goalBranchName(goal: string): string {
 
 /** Cuts a branch for the goal where others may depend on the current one, or where none is checked out. */
 async function ownBranch(git: Git, goal: string): Promise<string | undefined> {
-  if (!await enclosingRepository(git) || !await git.ask(["rev-parse", "--verify", "--quiet", "HEAD"])) return undefined;
+  if (!await enclosingRepository(git) || !await findCommit(git, "HEAD")) return undefined;
   const isPrivate = await git.run(["remote"]) === "" && await currentBranch(git) !== undefined;
   return isPrivate ? undefined : await createBranch(git, goalBranchName(goal), "HEAD");
 }

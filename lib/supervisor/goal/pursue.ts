@@ -1,4 +1,4 @@
-import { outputTail } from "../../checks/run-checks.ts";
+import { outputTail } from "../../checks/output.ts";
 import { CRITERIA } from "../../engine/criteria.ts";
 import { describeEvidence } from "../../engine/evidence.ts";
 import { type Message, openQuestions, sendMessage } from "../../engine/message.ts";

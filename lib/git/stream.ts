@@ -1,5 +1,5 @@
 import { EXIT, Refusal } from "../engine/refusal.ts";
-import type { Git } from "../git/git.ts";
+import type { Git } from "./git.ts";
 import type { ProcessTree } from "../platform/process.ts";
 
 async function* output(process: ProcessTree, command: string): AsyncGenerator<Uint8Array> {
