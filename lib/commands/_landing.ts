@@ -1,6 +1,6 @@
 import { describeEvidence } from "../engine/evidence.ts";
 import { EXIT } from "../engine/refusal.ts";
-import { requireTask } from "../engine/task-submit.ts";
+import { requireTask } from "../engine/task-handle.ts";
 import type { Task } from "../engine/task.ts";
 import { findProject, startFolder } from "../store/locate.ts";
 import type { Team } from "../store/team.ts";

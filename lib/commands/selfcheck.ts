@@ -1,5 +1,6 @@
 import { hashArtifacts } from "../checks/artifacts.ts";
 import { EXIT, Refusal } from "../engine/refusal.ts";
+import { reviewCommand } from "../engine/task-commands.ts";
 import { resolveTask } from "../engine/task-handle.ts";
 import { MAX_ATTEMPTS } from "../engine/task-return.ts";
 import { mustLand, type Task } from "../engine/task.ts";
@@ -25,9 +26,7 @@ function nextStep(task: Task): string {
   const { ref, role, id, status, claimedBy } = task;
   if (status === "done") return `${ref} is done: it needs no review and has nothing to land.`;
   if (mustLand(task) && task.pr === null) return `Next: teamwork pr open --agent ${claimedBy ?? role} --task ${id}`;
-  return task.review
-    ? `Next, by someone else: teamwork review ${role} ${id} --by REVIEWER --result pass --evidence TEXT`
-    : `Next: teamwork pr merge --pr ${ref}`;
+  return task.review ? `Next, by someone else: ${reviewCommand(task)}` : `Next: teamwork pr merge --pr ${ref}`;
 }
 
 export default defineCommand({

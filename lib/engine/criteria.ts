@@ -45,7 +45,7 @@ export function resolveCriterion(state: State, handle: string): Criterion {
   throw new Refusal("ambiguous-criterion", message, "Name one by its id.");
 }
 
-function freeId(state: State): string {
+function nextCriterionId(state: State): string {
   let number = state.count(CRITERIA) + 1;
   while (state.get(CRITERIA, `AC-${number}`)) number++;
   return `AC-${number}`;
@@ -63,7 +63,7 @@ export interface NewCriterion {
 
 /** Records a criterion. Only the user and the CEO may change one. */
 export function addCriterion(draft: Draft, fields: NewCriterion): Criterion {
-  const id = fields.id?.trim() ?? freeId(draft);
+  const id = fields.id?.trim() ?? nextCriterionId(draft);
   if (!/^AC-[a-z0-9][a-z0-9._-]{0,63}$/i.test(id)) {
     throw new Refusal("bad-id", `"${cut(id, 80)}" cannot name a criterion`, "Write it like AC-1 or AC-login.");
   }

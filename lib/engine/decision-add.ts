@@ -5,9 +5,8 @@ import { refuseUnlessForced } from "./override.ts";
 import { Refusal } from "./refusal.ts";
 import { defined, type Draft, put } from "./state.ts";
 import { taskMention } from "./mention.ts";
-import { collapse, cut, requireLine } from "./text.ts";
+import { collapse, cut, requireLine, requireText } from "./text.ts";
 import { panelWithout } from "./tribunal.ts";
-import { requireText } from "./written.ts";
 
 const PANEL_KINDS = ["governance", "redline", "tribunal"];
 

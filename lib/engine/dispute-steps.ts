@@ -3,18 +3,17 @@ import { writeDecision } from "./decision-add.ts";
 import { type Dispute, DISPUTES, NEW_DISPUTE } from "./dispute.ts";
 import { refuseUnlessForced } from "./override.ts";
 import { Refusal } from "./refusal.ts";
-import { type Draft, patch, put, type State } from "./state.ts";
+import { type Draft, numberedId, patch, put, type State } from "./state.ts";
 import { taskMention } from "./mention.ts";
-import { cut, requireLine, sample } from "./text.ts";
+import { cut, requireLine, requireText, sample } from "./text.ts";
 import { panelOf } from "./tribunal.ts";
-import { requireText } from "./written.ts";
 
 /** The one dispute that an id or a part of a topic names. */
 export function findDispute(state: State, typed: string): Dispute {
   const handle = requireLine(typed, "ID");
   const [, number] = /^D-(\d+)$/i.exec(handle) ?? [];
   const matches = number
-    ? [state.get(DISPUTES, `D-${String(Number(number)).padStart(4, "0")}`) ?? []].flat()
+    ? [state.get(DISPUTES, numberedId("D", number)) ?? []].flat()
     : state.list(DISPUTES, { titleContains: handle });
   if (matches.length === 1) return matches[0];
   const hint = "List them with: teamwork dispute list";

@@ -2,14 +2,14 @@ import { ownershipOverlaps } from "./ownership.ts";
 import { reviewHolder } from "./review-claim.ts";
 import type { Agent } from "./roster.ts";
 import type { State } from "./state.ts";
-import { awaitsVerdict, type Task, TASKS } from "./task.ts";
+import { awaitsVerdict, type Task, TASKS, UNDER_WAY } from "./task.ts";
 
 /** How many deliverables a lane holds at once: one in review, and the next in progress. */
-export const LANE_WIP = 2;
+const LANE_WIP = 2;
 
 /** The tasks that are claimed and not finished, best first. */
 export function activeTasks(state: State): Task[] {
-  return state.list(TASKS, { status: ["doing", "selfcheck", "review"], order: "priority" });
+  return state.list(TASKS, { status: UNDER_WAY, order: "priority" });
 }
 
 /** Of the active tasks, those that the agent is working on or reviewing right now. */

@@ -2,9 +2,8 @@ import { consolidate, type MemoryLimits, type Move } from "./memory-consolidate.
 import { GLOBAL, MEMORIES, type Memory, MEMORY_LAYERS, type MemoryLayer, NEW_MEMORY } from "./memory.ts";
 import { Refusal } from "./refusal.ts";
 import { findLane, laneOf } from "./roster.ts";
-import { type Draft, patch, put, remove, type State } from "./state.ts";
-import { collapse, cut, requireLine, sample } from "./text.ts";
-import { requireText } from "./written.ts";
+import { type Draft, numberedId, patch, put, remove, type State } from "./state.ts";
+import { collapse, cut, requireLine, requireText, sample } from "./text.ts";
 
 const MOST_IMPORTANT = 5;
 
@@ -88,7 +87,7 @@ export function remember(
 function entriesNamed(state: State, role: string, handle: string, layers: readonly MemoryLayer[]): Memory[] {
   const [, owner = role, number] = /^(?:([^:\s]+):)?M-(\d+)$/i.exec(handle) ?? [];
   const named = number && owner === role
-    ? [state.get(MEMORIES, `${role}:M-${String(Number(number)).padStart(4, "0")}`) ?? []].flat()
+    ? [state.get(MEMORIES, numberedId(`${role}:M`, number)) ?? []].flat()
     : state.list(MEMORIES, { role, key: handle });
   if (number || named.length > 0) return named.filter((entry) => layers.includes(entry.status));
   const part = handle.toLowerCase();

@@ -43,7 +43,7 @@ export function setStopped(draft: Draft, { name, role, stopped: was }: Agent, st
   draft.record(entry, patch(AGENTS, agentId(name), { stopped }));
 }
 
-function refuseUnworkable(state: State, agent: string, { ref, role, id, status }: Task): void {
+function refuseUnreachable(state: State, agent: string, { ref, role, id, status }: Task): void {
   const team = teamRecord(state).name;
   if (status === "todo") {
     const hint = `It starts once what it waits for is done. Launch the team with: teamwork teams start ${team}`;
@@ -66,7 +66,7 @@ export function routeMessage(draft: Draft, { to, text, from, question, task, isF
   const own = isLaunchable ? ownTask(draft, name) : undefined;
   const subject = isUser || isFollowUp ? own : undefined;
   // One that was stopped before it began becomes pending again.
-  if (subject && !(agent.stopped && subject.status === "todo")) refuseUnworkable(draft, name, subject);
+  if (subject && !(agent.stopped && subject.status === "todo")) refuseUnreachable(draft, name, subject);
   if (isUser) setStopped(draft, agent, false);
   const reopens = subject !== undefined && ["done", "blocked", "review"].includes(subject.status);
   if (reopens) reopenTask(draft, subject);

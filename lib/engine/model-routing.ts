@@ -17,7 +17,7 @@ function firstSet(env: Variables, names: readonly string[]): string | null {
 }
 
 /** The agent host that runs this command, or `unknown`. `TEAMWORK_AGENT_HOST` settles it. */
-export function detectHost(env: Variables): string {
+function detectHost(env: Variables): string {
   return firstSet(env, ["TEAMWORK_AGENT_HOST"])?.toLowerCase() ??
     HOSTS.find(({ models, markers }) => firstSet(env, [...markers, ...models]))?.host ?? "unknown";
 }

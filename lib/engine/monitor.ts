@@ -30,7 +30,7 @@ export interface Firing {
 }
 
 export const MONITORS: Kind<Monitor> = kind<Monitor>("monitor");
-export const FIRINGS: Kind<Firing> = kind<Firing>("firing");
+const FIRINGS: Kind<Firing> = kind<Firing>("firing");
 
 /** The monitor of this name, or a refusal. */
 export function requireMonitor(state: State, name: string): Monitor {

@@ -42,7 +42,7 @@ const DEFAULTS: Policy = {
   checkPlaces: null,
 };
 
-export const POLICY: Kind<Policy> = kind<Policy>("policy", DEFAULTS);
+const POLICY: Kind<Policy> = kind<Policy>("policy", DEFAULTS);
 
 /** The team's policy. */
 export function policyOf(state: State): Policy {

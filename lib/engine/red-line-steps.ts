@@ -3,8 +3,7 @@ import { refuseUnlessForced } from "./override.ts";
 import { NEW_RED_LINE, RED_LINES, type RedLine } from "./red-line.ts";
 import { Refusal } from "./refusal.ts";
 import { defined, type Draft, patch, put } from "./state.ts";
-import { cut } from "./text.ts";
-import { requireText } from "./written.ts";
+import { cut, requireText } from "./text.ts";
 
 /** Records a red line. It stays open even if it is said to be authorized, as that is only the reporter's word. */
 export function recordRedLine(

@@ -7,7 +7,7 @@ import { awaitsVerdict, changeTask, isAuthor, type Task } from "./task.ts";
 import { sample } from "./text.ts";
 
 /** How long a review claim lasts. */
-export const REVIEW_LEASE_MINUTES = 90;
+const REVIEW_LEASE_MINUTES = 90;
 
 /** Why this actor may not judge or merge the task, if it may not. With no reviewer on the team, any agent may. */
 export function reviewerRefusal(state: State, task: Task, actor: Actor, exitCode?: number): Refusal | undefined {

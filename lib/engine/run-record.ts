@@ -5,7 +5,7 @@ import { teamRecord } from "./team.ts";
 import { cut } from "./text.ts";
 
 /** The longest final message that the ledger keeps. The run's log has the rest. */
-export const MESSAGE_LIMIT = 20_000;
+const MESSAGE_LIMIT = 20_000;
 
 /** The start and the end of a long message: verdicts and conclusions come last. */
 export function boundMessage(text: string, limit = MESSAGE_LIMIT): string {

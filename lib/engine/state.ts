@@ -129,3 +129,8 @@ export interface Draft extends State {
   readonly actor: Actor;
   record(entry: Entry, ...changes: Change[]): void;
 }
+
+/** An id as `nextId` spells it, from a number that was typed with any count of leading zeros. */
+export function numberedId(prefix: string, digits: string): string {
+  return `${prefix}-${String(Number(digits)).padStart(4, "0")}`;
+}

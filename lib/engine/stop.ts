@@ -17,7 +17,7 @@ export interface Reason {
 }
 
 /** How many reasons of one kind are spelled out by default. */
-export const REASONS_PER_KIND = 5;
+const REASONS_PER_KIND = 5;
 
 const VERIFY = "teamwork verify";
 const TITLE_LENGTH = 80;

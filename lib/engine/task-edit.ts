@@ -7,6 +7,7 @@ import { EXIT, Refusal } from "./refusal.ts";
 import { type Draft, patch, remove, type State } from "./state.ts";
 import { checksOf, unrunChecks } from "./task-checks.ts";
 import { heldBy, holderFor } from "./task-claim.ts";
+import { reviewCommand, selfcheckCommand } from "./task-commands.ts";
 import {
   changeTask,
   isAuthor,
@@ -37,7 +38,7 @@ export interface TaskEdit {
 /** The gates that stand between a task and a status set by hand. */
 function closedGates(state: State, task: Task, status: Status, hasEvidence: boolean): Refusal[] {
   if (status !== "review" && status !== "done") return [];
-  const { ref, role, id } = task;
+  const { ref } = task;
   const needsSelfcheck = task.review || task.bug || task.branch !== null || checksOf(state, task).length > 0;
   const gates: Refusal[] = [];
   const close = (code: string, message: string, hint: string): void => {
@@ -47,10 +48,10 @@ function closedGates(state: State, task: Task, status: Status, hasEvidence: bool
     close("no-evidence", `${ref} cannot be done without evidence`, 'Add: --evidence "what shows it"');
   }
   if (needsSelfcheck && (!isSelfchecked(task) || (!mustLand(task) && unrunChecks(state, task).length > 0))) {
-    close("no-selfcheck", `${ref} has not passed its self-check`, `Run: teamwork selfcheck ${role} ${id} --note NOTE`);
+    close("no-selfcheck", `${ref} has not passed its self-check`, `Run: ${selfcheckCommand(task)}`);
   }
   if (status === "done" && task.review && task.verdict?.result !== "pass") {
-    const hint = `Someone else must run: teamwork review ${role} ${id} --by REVIEWER --result pass --evidence TEXT`;
+    const hint = `Someone else must run: ${reviewCommand(task)}`;
     close("no-review", `${ref} has not passed review`, hint);
   }
   if (status === "done" && mustLand(task)) {

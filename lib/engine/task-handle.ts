@@ -1,6 +1,6 @@
 import { Refusal } from "./refusal.ts";
 import { findLane, laneOf, ROLES } from "./roster.ts";
-import type { State } from "./state.ts";
+import { numberedId, type State } from "./state.ts";
 import { type Task, TASKS } from "./task.ts";
 import { collapse, cut, sample } from "./text.ts";
 
@@ -11,7 +11,7 @@ function byId(state: State, handle: string, role: string | undefined): Task[] | 
   if (!number) return undefined;
   const queue = named ? findLane(state, named) ?? named : role;
   const roles = queue ? [queue] : state.list(ROLES).map(({ name }) => name);
-  const id = `T-${String(Number(number)).padStart(4, "0")}`;
+  const id = numberedId("T", number);
   return roles.flatMap((name) => state.get(TASKS, `${name}:${id}`) ?? []);
 }
 
@@ -40,4 +40,11 @@ export function resolveTask(state: State, handle: string, agent?: string): Task 
   const part = collapse(handle);
   const searches = named.length === 0 && part !== "" && !/^(\S+:)?T-\d+$/i.test(part);
   return onlyTask(searches ? state.list(TASKS, { role, titleContains: part, limit: CANDIDATES }) : named, handle, role);
+}
+
+/** The task with this ref, which may have been removed while git or a check ran. */
+export function requireTask(state: State, ref: string): Task {
+  const task = state.get(TASKS, ref);
+  if (task) return task;
+  throw new Refusal("unknown-task", `there is no task ${ref}`, "List the tasks with: teamwork task list --all");
 }

@@ -4,8 +4,8 @@ import { isBehind, prerequisitesOf } from "./prerequisites.ts";
 import { PULL_REQUESTS } from "./pull-request.ts";
 import { type Draft, patch, put, remove, type State } from "./state.ts";
 import { statusFields } from "./task-edit.ts";
+import { requireTask } from "./task-handle.ts";
 import type { Setback } from "./task-return.ts";
-import { requireTask } from "./task-submit.ts";
 import { awaitsLanding, changeTask, submittedCommit, type Task, TASKS } from "./task.ts";
 import { sample } from "./text.ts";
 

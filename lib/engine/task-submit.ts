@@ -10,15 +10,8 @@ import { defined, type Draft, put, type State } from "./state.ts";
 import { unrunChecks } from "./task-checks.ts";
 import { claimTask, heldBy, holderFor } from "./task-claim.ts";
 import { sendBack } from "./task-return.ts";
-import { awaitsLanding, changeTask, isSelfchecked, type Judgement, mustLand, OPEN, type Task, TASKS } from "./task.ts";
+import { awaitsLanding, changeTask, isSelfchecked, type Judgement, mustLand, OPEN, type Task } from "./task.ts";
 import { cut, sample } from "./text.ts";
-
-/** The task with this ref, which may have been removed while git or a check ran. */
-export function requireTask(state: State, ref: string): Task {
-  const task = state.get(TASKS, ref);
-  if (task) return task;
-  throw new Refusal("unknown-task", `there is no task ${ref}`, "List the tasks with: teamwork task list --all");
-}
 
 /** Refuses work on a task that is closed or blocked, or that still waits for another. */
 export function refuseUnworkable(state: State, task: Task, exitCode?: number): void {

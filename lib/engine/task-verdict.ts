@@ -5,6 +5,7 @@ import { reviewerRefusal } from "./review-claim.ts";
 import { reviewsOfSubmission } from "./reviewers.ts";
 import { RUNS } from "./run.ts";
 import type { Draft } from "./state.ts";
+import { selfcheckCommand } from "./task-commands.ts";
 import { sendBack, type Setback } from "./task-return.ts";
 import { finishIfNothingLands, judgement, openPullRequest } from "./task-submit.ts";
 import { changeTask, isSelfchecked, mustLand, OPEN, submittedCommit, type Task } from "./task.ts";
@@ -64,7 +65,7 @@ function admit(draft: Draft, task: Task, verdict: Verdict): void {
   }
   if ((status !== "review" && status !== "done") || !isSelfchecked(task)) {
     const runner = status === "selfcheck" ? "Wait while the supervisor runs its checks. Without one, its" : "Its";
-    const hint = `${runner} author must run: teamwork selfcheck ${role} ${id} --note NOTE`;
+    const hint = `${runner} author must run: ${selfcheckCommand(task)}`;
     const gate = new Refusal("not-in-review", `${ref} has not passed its self-check`, hint, EXIT.gate);
     refuseUnlessForced(draft, verdict.force, ref, gate);
   }

@@ -14,6 +14,9 @@ export type Checkout = (typeof CHECKOUTS)[number];
 /** The statuses of a task that is not finished. */
 export const OPEN: readonly Status[] = ["todo", "doing", "selfcheck", "review", "blocked"];
 
+/** The statuses of a task that is claimed and on its way. */
+export const UNDER_WAY: readonly Status[] = ["doing", "selfcheck", "review"];
+
 /** A prerequisite, and how far it must have come. */
 export interface Dependency {
   task: string;

@@ -4,8 +4,7 @@ import { AGENTS, findLane, laneOf } from "./roster.ts";
 import { type Draft, patch, put, remove, type State } from "./state.ts";
 import { TASKS } from "./task.ts";
 import { TEAM_SKILLS, type TeamSkill } from "./team-skill.ts";
-import { collapse, cut, requireLine, sample } from "./text.ts";
-import { requireText } from "./written.ts";
+import { collapse, cut, requireLine, requireText, sample } from "./text.ts";
 
 /** What a new skill is given. */
 export interface NewSkill {

@@ -3,7 +3,7 @@ import { refuseUnlessForced } from "./override.ts";
 import { type Backing, UNBACKED } from "./proof.ts";
 import { Refusal } from "./refusal.ts";
 import { AGENTS, findLane, roleOf } from "./roster.ts";
-import { type Draft, type Kind, kind, put, remove, type State } from "./state.ts";
+import { type Draft, type Kind, kind, numberedId, put, remove, type State } from "./state.ts";
 import { resolveTask } from "./task-handle.ts";
 import { areaName, defaultLayers, layerRole, LAYERS } from "./test-layers.ts";
 import { collapse, cut, requireLine, sample } from "./text.ts";
@@ -67,7 +67,7 @@ function findTestRecord(state: State, layer: string, area: string): TestRecord |
 export function resolveTestRecord(state: State, handle: string): TestRecord {
   const part = collapse(handle).toLowerCase();
   const number = /^ts-(\d+)$/.exec(part)?.[1];
-  const named = number && state.get(TEST_RECORDS, `TS-${String(Number(number)).padStart(4, "0")}`);
+  const named = number && state.get(TEST_RECORDS, numberedId("TS", number));
   if (named) return named;
   const matches = number || part === "" ? [] : state.list(TEST_RECORDS).filter(({ key }) => key.includes(part));
   if (matches.length === 1) return matches[0];

@@ -17,7 +17,7 @@ export interface Weakening {
   exitCode?: number;
 }
 
-function isAuthor(state: State, role: string): boolean {
+function hasWorked(state: State, role: string): boolean {
   return state.count(TASKS, { role, status: STATUSES.filter((status) => status !== "todo") }) > 0;
 }
 
@@ -27,7 +27,7 @@ export function guardWeakening(draft: Draft, { act, target, allowed, judged, for
   refuseLaunched(draft.actor, act);
   if (role === "user") return;
   const hasSay = allowed.includes(role);
-  if (hasSay && !(judged.includes(role) && isAuthor(draft, role))) return;
+  if (hasSay && !(judged.includes(role) && hasWorked(draft, role))) return;
   const message = `${name} cannot ${act}${hasSay ? ": it judges that role's own work" : ""}`;
   const hint = `Ask ${["the user", ...allowed.filter((other) => other !== role)].join(" or ")}.`;
   refuseUnlessForced(draft, force, target, new Refusal("not-allowed", message, hint, exitCode ?? EXIT.error));

@@ -7,7 +7,7 @@ import { finishRun, type RunEnd, startRun } from "../engine/run-record.ts";
 import { type Run, RUNS, UNKNOWN_SPEND } from "../engine/run.ts";
 import { harnessOf } from "../engine/staffing.ts";
 import type { State } from "../engine/state.ts";
-import { TASKS } from "../engine/task.ts";
+import { TASKS, UNDER_WAY } from "../engine/task.ts";
 import { attachCommand } from "../harness/catalog.ts";
 import { withoutParentMarkers } from "../harness/environment.ts";
 import { exists } from "../platform/files.ts";
@@ -35,7 +35,7 @@ export async function endLostRuns(team: Team, agent: string): Promise<void> {
 function isWanted(state: State, { name, stopped }: Agent): boolean {
   if (stopped) return false;
   return unanswered(state, name).some(({ wakes }) => wakes) ||
-    state.list(TASKS, { status: ["doing", "selfcheck", "review"] })
+    state.list(TASKS, { status: UNDER_WAY })
       .some((task) => (task.status === "review" ? task.reviewClaim?.by : task.claimedBy) === name);
 }
 

@@ -1,8 +1,8 @@
 import { briefMemory } from "../engine/memory-brief.ts";
 import type { Message } from "../engine/message.ts";
-import { policyOf } from "../engine/policy.ts";
 import { boundMessage } from "../engine/run-record.ts";
 import type { State } from "../engine/state.ts";
+import { checksOf } from "../engine/task-checks.ts";
 import { MAX_ATTEMPTS } from "../engine/task-return.ts";
 import { type Task, TASKS } from "../engine/task.ts";
 import { teamRecord } from "../engine/team.ts";
@@ -59,8 +59,6 @@ function prerequisiteResults(state: State, task: Task): string {
 }
 
 function rules(state: State, task: Task): string {
-  const { check, quickCheck } = policyOf(state);
-  const checks = [task.check, task.checkout === "none" ? null : quickCheck ?? check].filter(Boolean);
   return [
     task.checkout === "worktree" &&
     "This folder is a checkout of your own branch. Edit files and leave them: they are committed for you when you finish. " +
@@ -70,7 +68,7 @@ function rules(state: State, task: Task): string {
     task.checkout === "none" && "Change no files. Your final message is the whole deliverable.",
     task.owns.length > 0 && `Change only these paths: ${task.owns.join(", ")}`,
     task.bug && "This is a defect. Add a test that fails on the old code and passes on yours; both are run.",
-    ...checks.map((command) => `This is run when you finish, and must pass: ${command}`),
+    ...checksOf(state, task).map((command) => `This is run when you finish, and must pass: ${command}`),
     task.checkout === "worktree" && "Do not weaken, skip or delete a test to get there; such changes are flagged.",
     task.review && "Another agent then reviews the result.",
     "End with a short message: what you did, and what a task that builds on it must know.",

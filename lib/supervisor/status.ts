@@ -4,7 +4,7 @@ import { totalOf } from "../engine/run-record.ts";
 import { addSpend, type Job, type Run, RUNS, type Spend, UNKNOWN_SPEND } from "../engine/run.ts";
 import { harnessOf } from "../engine/staffing.ts";
 import type { State } from "../engine/state.ts";
-import { type Status, STATUSES, summarise, TASKS, type TaskSummary } from "../engine/task.ts";
+import { type Status, STATUSES, summarise, TASKS, type TaskSummary, UNDER_WAY } from "../engine/task.ts";
 import { type Budget, teamRecord } from "../engine/team.ts";
 import { clip } from "../engine/text.ts";
 import { isAlive } from "../platform/process.ts";
@@ -94,7 +94,7 @@ function recordedStatus(state: State, limit: number): Omit<TeamStatus, "supervis
     ...needsOf(state, roster),
   ];
   const counts = Object.fromEntries(STATUSES.map((status) => [status, state.count(TASKS, { status })]));
-  const tasks = [["doing", "selfcheck", "review"], "blocked", "todo"]
+  const tasks = [UNDER_WAY, "blocked", "todo"]
     .flatMap((status) => state.list(TASKS, { status, order: "priority", limit })).slice(0, limit || undefined)
     .map((task) => ({
       ...summarise(task),

@@ -1,4 +1,4 @@
-import { TASKS } from "../engine/task.ts";
+import { TASKS, UNDER_WAY } from "../engine/task.ts";
 import { baseOf } from "../engine/task-submit.ts";
 import { readBranches } from "../git/branches.ts";
 import { mergeTree } from "../git/merge.ts";
@@ -17,7 +17,7 @@ export interface BranchConflict {
 /** Finds the live branches that would conflict. Only pairs that touch one file are merged. */
 export async function conflictingBranches(team: Team): Promise<BranchConflict[]> {
   const live = await team.read((state) =>
-    state.list(TASKS, { status: ["doing", "selfcheck", "review"], limit: MAX_BRANCHES * 8 })
+    state.list(TASKS, { status: UNDER_WAY, limit: MAX_BRANCHES * 8 })
       .filter((task) => task.land && task.branch !== null).slice(0, MAX_BRANCHES)
       .map((task) => ({ ref: task.ref, branch: task.branch!, base: baseOf(state, task) }))
   );

@@ -2,8 +2,9 @@ import { providedIn } from "../checks/provisions.ts";
 import type { Identity } from "../engine/actor.ts";
 import { type CommitText, conventionalSubject } from "../engine/commit-message.ts";
 import { type Policy, policyOf } from "../engine/policy.ts";
+import { requireTask } from "../engine/task-handle.ts";
 import { blockTask, sendBack } from "../engine/task-return.ts";
-import { baseOf, requireTask } from "../engine/task-submit.ts";
+import { baseOf } from "../engine/task-submit.ts";
 import type { Task } from "../engine/task.ts";
 import { checkoutStatus, isMerging, type LocalChange, stageChanges } from "../git/checkout.ts";
 import type { GitResult } from "../git/git.ts";
@@ -15,7 +16,7 @@ import { returnToBranch, workLeftBehind } from "./stray-work.ts";
 import { gitOf, identityOf, styledMessage } from "./team-git.ts";
 
 const OUTPUT_CHARS = 4000;
-const TYPES: Readonly<Record<string, string>> = { tester: "test", "technical-writer": "docs", architect: "docs" };
+const TYPES = new Map([["tester", "test"], ["technical-writer", "docs"], ["architect", "docs"]]);
 
 /** Commits what is staged as a role. The project's hooks and its signing apply. */
 export async function commitStaged(
@@ -42,7 +43,7 @@ export function withoutProvided(worktree: string, changes: readonly LocalChange[
 }
 
 function textOf({ ref, id, role, title, area, bug, claimedBy }: Task): CommitText {
-  const type = bug ? "fix" : TYPES[role] ?? "feat";
+  const type = bug ? "fix" : TYPES.get(role) ?? "feat";
   const fields = { Task: ref, Producers: claimedBy, Deliverable: title };
   return { type, scope: (area || id).toLowerCase(), subject: conventionalSubject(title), fields, role };
 }

@@ -1,6 +1,6 @@
 import type { Identity } from "../engine/actor.ts";
 import { EXIT, Refusal } from "../engine/refusal.ts";
-import { requireTask } from "../engine/task-submit.ts";
+import { requireTask } from "../engine/task-handle.ts";
 import { giveVerdict, type Verdict } from "../engine/task-verdict.ts";
 import { isSelfchecked, type Task } from "../engine/task.ts";
 import { branchTip } from "../git/repository.ts";

@@ -5,6 +5,7 @@ import { PULL_REQUESTS } from "../engine/pull-request.ts";
 import { Refusal } from "../engine/refusal.ts";
 import type { Draft } from "../engine/state.ts";
 import { landingCheck } from "../engine/task-checks.ts";
+import { requireTask } from "../engine/task-handle.ts";
 import {
   isStillApproved,
   mustMerge,
@@ -13,7 +14,7 @@ import {
   prerequisiteTrouble,
 } from "../engine/task-land.ts";
 import { sendBack, type Setback } from "../engine/task-return.ts";
-import { finishIfNothingLands, openPullRequest, requireTask } from "../engine/task-submit.ts";
+import { finishIfNothingLands, openPullRequest } from "../engine/task-submit.ts";
 import { branchMoved } from "../engine/task-verdict.ts";
 import { awaitsLanding, mustLand, submittedCommit, type Task, TASKS } from "../engine/task.ts";
 import { teamRecord } from "../engine/team.ts";

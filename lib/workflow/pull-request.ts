@@ -2,9 +2,10 @@ import { type Identity, refuseLaunched, resolveActor } from "../engine/actor.ts"
 import { PULL_REQUESTS, type PullRequest } from "../engine/pull-request.ts";
 import { EXIT, Refusal } from "../engine/refusal.ts";
 import { reviewerRefusal } from "../engine/review-claim.ts";
-import type { Draft, State } from "../engine/state.ts";
-import { resolveTask } from "../engine/task-handle.ts";
-import { baseOf, holderRefusal, openPullRequest, requireTask } from "../engine/task-submit.ts";
+import { type Draft, numberedId, type State } from "../engine/state.ts";
+import { reviewCommand, selfcheckCommand } from "../engine/task-commands.ts";
+import { requireTask, resolveTask } from "../engine/task-handle.ts";
+import { baseOf, holderRefusal, openPullRequest } from "../engine/task-submit.ts";
 import { awaitsLanding, changeTask, isSelfchecked, submittedCommit, type Task, TASKS } from "../engine/task.ts";
 import { resolveBase } from "../git/branches.ts";
 import { remoteNames } from "../git/remotes.ts";
@@ -15,8 +16,8 @@ import { type LandOptions, landQueue, type LandReport } from "./land.ts";
 import { selfCheck } from "./submit.ts";
 import { gitOf } from "./team-git.ts";
 
-function notChecked({ ref, role, id }: Task, why: string): Refusal {
-  return new Refusal("no-selfcheck", `${ref} ${why}`, `Run: teamwork selfcheck ${role} ${id} --note NOTE`, EXIT.gate);
+function notChecked(task: Task, why: string): Refusal {
+  return new Refusal("no-selfcheck", `${task.ref} ${why}`, `Run: ${selfcheckCommand(task)}`, EXIT.gate);
 }
 
 function openable(draft: Draft, ref: string): Task {
@@ -87,7 +88,7 @@ export async function pushBranch(team: Team, branch: string): Promise<{ pushed: 
 /** The PR that its id names, or the current one of a task. */
 function resolvePullRequest(state: State, handle: string): PullRequest {
   const number = /^P-(\d+)$/i.exec(handle.trim())?.[1];
-  const id = number ? `P-${String(Number(number)).padStart(4, "0")}` : resolveTask(state, handle).pr;
+  const id = number ? numberedId("P", number) : resolveTask(state, handle).pr;
   const pr = id && state.get(PULL_REQUESTS, id);
   if (pr) return pr;
   throw new Refusal("unknown-pr", `there is no PR for "${handle}"`, "List them with: teamwork pr list");
@@ -115,8 +116,7 @@ export async function mergeOne(
   if (pr.status === "merged") return { pr };
   await requireBase(team, pr.base);
   if (!awaitsLanding(task) || task.pr !== pr.id) {
-    const hint =
-      `Someone else must run: teamwork review ${task.role} ${task.id} --by REVIEWER --result pass --evidence TEXT`;
+    const hint = `Someone else must run: ${reviewCommand(task)}`;
     const unapproved = new Refusal("not-approved", `${pr.id} is ${pr.status}, not approved`, hint, EXIT.gate);
     if (!force || pr.status === "closed") throw unapproved;
     await judge(team, who, task.ref, { result: "pass", note: "merged without a review", force, gates: [unapproved] });

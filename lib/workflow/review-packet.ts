@@ -1,5 +1,5 @@
 import { describeEvidence, type Evidence } from "../engine/evidence.ts";
-import { requireTask } from "../engine/task-submit.ts";
+import { requireTask } from "../engine/task-handle.ts";
 import { submittedCommit } from "../engine/task.ts";
 import { REPROS } from "../engine/test-records.ts";
 import { cut, plural } from "../engine/text.ts";

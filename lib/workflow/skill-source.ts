@@ -45,7 +45,7 @@ function readFolder(source: string, notes: string[]): SkillSource {
 }
 
 /** The skill that this program uses: `TEAMWORK_SKILL_DIR`, else the embedded one. */
-export function skillInUse(host: Host): SkillSource {
+function skillInUse(host: Host): SkillSource {
   const override = skillOverride(host);
   if (override) return readFolder(override, []);
   const files = new Map([...EMBEDDED_SKILL].map(([path, text]) => [path, new TextEncoder().encode(text)]));

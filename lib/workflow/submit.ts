@@ -7,16 +7,10 @@ import { finishedCommits, isBehind } from "../engine/prerequisites.ts";
 import { EXIT, Refusal } from "../engine/refusal.ts";
 import type { Draft } from "../engine/state.ts";
 import { checksOf, teamCheckOf } from "../engine/task-checks.ts";
+import { requireTask } from "../engine/task-handle.ts";
 import { mustMerge, prerequisitesChanged } from "../engine/task-land.ts";
 import { sendBack, type Setback } from "../engine/task-return.ts";
-import {
-  admitSelfcheck,
-  baseOf,
-  judgement,
-  openPullRequest,
-  passSelfcheck,
-  requireTask,
-} from "../engine/task-submit.ts";
+import { admitSelfcheck, baseOf, judgement, openPullRequest, passSelfcheck } from "../engine/task-submit.ts";
 import { branchMoved } from "../engine/task-verdict.ts";
 import { mustLand, OPEN, type Task } from "../engine/task.ts";
 import { teamRecord } from "../engine/team.ts";

@@ -5,15 +5,14 @@ import { outputTail } from "../../lib/checks/output.ts";
 import { runChecks } from "../../lib/checks/run-checks.ts";
 import { setPolicy } from "../../lib/engine/policy.ts";
 import { exists, readText } from "../../lib/platform/files.ts";
-import { listProcesses } from "../../lib/platform/process-table.ts";
 import { selfCommand } from "../../lib/platform/self.ts";
+import { isRunning } from "../support/crew.ts";
 import { eventually } from "../support/sandbox.ts";
 import { counter, project } from "./support.ts";
 
 const check = async (box, command, more) =>
   (await runChecks(await box.team(), { commands: [command], commit: "main", ...more }))[0];
 const policy = async (box, fields) => (await box.team()).write({}, (draft) => setPolicy(draft, fields));
-const isRunning = (pid) => listProcesses(Number(pid)).some((entry) => entry.pid === Number(pid));
 
 Deno.test("checks run on the commit, each in a clean checkout, and stop at the first red", async () => {
   using box = await project();

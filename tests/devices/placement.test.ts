@@ -85,7 +85,7 @@ Deno.test("an interrupt leaves no process on the device, and brings the unfinish
   const pid = await eventually(() => box.hasOutput("pid") && box.output("pid"));
   stop.abort();
   await watching;
-  assert.equal(await isRunning(pid), false);
+  assert.equal(isRunning(pid), false);
   assert.deepEqual(await history(box), ["far stopped"]);
   assert.equal(Deno.readTextFileSync(`${(await box.task("a")).worktree}/early.txt`), "early\n");
 });

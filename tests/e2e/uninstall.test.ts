@@ -14,12 +14,12 @@ Deno.test("uninstall stops agents, saves their work, and leaves only what was th
   const pid = await eventually(() => box.hasOutput("pid") && box.output("pid"));
 
   assert.ok((await box.json("uninstall --dry-run")).removed.length > 2);
-  assert.equal(await isRunning(pid), true);
+  assert.equal(isRunning(pid), true);
   await box.ok("ledger verify");
 
   const { rescued, records } = await box.json("uninstall");
   await started;
-  assert.equal(await isRunning(pid), false);
+  assert.equal(isRunning(pid), false);
   const saved = rescued.flatMap((ref) => box.git("ls-tree", "--name-only", ref).split("\n"));
   assert.ok(saved.includes("kept.txt") && saved.includes("loose.txt"), saved.join());
   assert.equal(box.git("branch", "--format=%(refname:short)"), "main");

@@ -129,7 +129,7 @@ const ENDINGS = {
   "a killed attach and a message": (_box, pid) => Deno.kill(pid, "SIGKILL"),
   "a killed attach and start-agent": async (box, pid) => {
     Deno.kill(pid, "SIGKILL");
-    await eventually(async () => !await isRunning(pid));
+    await eventually(() => !isRunning(pid));
     await box.ok("start-agent reviewer");
     assert.equal((await box.runs()).at(-1).status, "stopped");
   },
@@ -144,11 +144,11 @@ for (const [name, end] of Object.entries(ENDINGS)) {
     await screen.shows(/Said before/);
     const { owner } = JSON.parse(Deno.readTextFileSync(`${liveFolder(await box.team())}/R-0002.json`));
     const child = (await runProcess(["pgrep", "-P", String(owner.pid)], { cwd: rig.dir, env: rig.env })).stdout.trim();
-    assert.ok(await isRunning(child));
+    assert.ok(isRunning(child));
     await end(box, owner.pid);
 
     assert.match(await box.ask("reviewer", "Said after"), /^Answer/);
     assert.match(rig.requests.at(-1).text, /Said before[^]*Said after/);
-    assert.equal(await isRunning(child), false);
+    assert.equal(isRunning(child), false);
   });
 }

@@ -11,9 +11,9 @@ Deno.test("a check that a killed supervisor left running is ended by the next on
   await eventually(() => box.hasOutput("pid"));
   supervisor.kill("SIGKILL");
   await finished(supervisor);
-  assert.ok(await isRunning(box.output("pid")));
+  assert.ok(isRunning(box.output("pid")));
   await box.ok("start --watch");
-  assert.ok(!await isRunning(box.output("pid")));
+  assert.ok(!isRunning(box.output("pid")));
   assert.equal((await box.task("a")).attempts, 0);
 });
 

@@ -12,7 +12,7 @@ const HANG_ONCE = `if [ $TURN = 1 ]; then echo half > half.txt
 
 async function assertResumesWithItsWork(box) {
   await box.ok("start --watch");
-  assert.equal(await isRunning(box.output("pid")), false);
+  assert.equal(isRunning(box.output("pid")), false);
   assert.equal(box.git("show", "main:half.txt"), "half");
   assert.equal((await box.task("a")).attempts, 0);
   assert.deepEqual((await box.runs()).map((run) => run.status), ["stopped", "completed", "completed"]);
@@ -27,7 +27,7 @@ Deno.test("Ctrl-C leaves no process, and the next start goes on with the same wo
   assert.equal((await box.json("status")).agents[0].state, "working");
   interrupt.abort();
   await started;
-  assert.equal(await isRunning(box.output("pid")), false);
+  assert.equal(isRunning(box.output("pid")), false);
   await assertResumesWithItsWork(box);
 });
 
@@ -51,7 +51,7 @@ Deno.test("a task that is taken back ends its run, and the old holder's work doe
   await eventually(() => box.hasOutput("pid"));
   await box.ok("task set developer a --status dropped --by user");
   await started;
-  assert.equal(await isRunning(box.output("pid")), false);
+  assert.equal(isRunning(box.output("pid")), false);
   assert.equal(box.git("rev-list", "--count", "main"), "1");
 });
 
@@ -60,7 +60,7 @@ Deno.test("a silent agent is ended and started again", async () => {
   await box.ok("task add developer One --key a --no-review");
   await box.ok("start --watch", { env: { TEAMWORK_STALL_SECONDS: "1" } });
   assert.match(box.output("work-a.2"), /no output/);
-  assert.equal(await isRunning(box.output("pid")), false);
+  assert.equal(isRunning(box.output("pid")), false);
 });
 
 Deno.test("a rate limit costs no attempt, however often it comes", async () => {

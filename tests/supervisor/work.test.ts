@@ -133,3 +133,20 @@ Deno.test("status names what moves a resting team on, and the watch tells of a t
   assert.match(await box.ok("start --watch"), /developer:T-0001\W+done\W+Think/);
   assert.equal(await next(), null);
 });
+
+Deno.test("a task that lands nothing is told of the full check, which is the one that it must pass", async () => {
+  using box = await scriptedTeam();
+  await box.ok(["policy", "set", "--check", "echo full", "--quick-check", "echo quick"]);
+  await box.ok("task add developer Shared --key a --checkout shared --no-review");
+  await box.ok("start --watch");
+  assert.deepEqual((await box.task("a")).selfcheck.evidence.map(({ command }) => command), ["echo full"]);
+  assert.deepEqual(box.output("work-a.1").match(/must pass: .*/g), ["must pass: echo full"]);
+});
+
+Deno.test("a role may have the name of a property of every object", async () => {
+  using box = await scriptedTeam();
+  await box.ok("init --agents constructor");
+  await box.ok("task add constructor Build --key a");
+  await box.ok("start --watch");
+  assert.equal(box.git("log", "-1", "--format=%s", "main^2"), "feat(t-0001): build");
+});

@@ -1,5 +1,6 @@
 import { RUNS } from "../../lib/engine/run.ts";
 import { entryNames } from "../../lib/platform/file-tree.ts";
+import { listProcesses } from "../../lib/platform/process-table.ts";
 import { Sandbox } from "./sandbox.ts";
 
 export const APPROVE = "echo 'VERDICT: pass'";
@@ -34,8 +35,7 @@ esac
 }
 
 /** Whether a process with this id exists and has not ended. */
-export async function isRunning(pid) {
-  const { listProcesses } = await import("../../lib/platform/process-table.ts");
+export function isRunning(pid) {
   return listProcesses(Number(pid)).length > 0;
 }
 

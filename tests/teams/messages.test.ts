@@ -104,7 +104,7 @@ Deno.test("shutdown ends a child team's processes too", async () => {
   const started = box.exits(1, "teams start child --watch");
   await eventually(() => box.hasOutput("pid"));
   const { teams, leftovers } = await box.json("shutdown --workspace . --team t");
-  assert.deepEqual([teams, leftovers, await isRunning(box.output("pid"))], [["T", "Child"], [], false]);
+  assert.deepEqual([teams, leftovers, isRunning(box.output("pid"))], [["T", "Child"], [], false]);
   await started;
 });
 
@@ -118,7 +118,7 @@ Deno.test("stop-agent ends the processes that a killed supervisor left", async (
   child.kill("SIGKILL");
   await child.status;
   await box.ok("stop-agent a");
-  assert.deepEqual([await isRunning(box.output("pid")), (await box.runs())[0].status], [false, "stopped"]);
+  assert.deepEqual([isRunning(box.output("pid")), (await box.runs())[0].status], [false, "stopped"]);
 });
 
 Deno.test("a teammate that is stopped before it begins is left out, until it is resumed", async () => {

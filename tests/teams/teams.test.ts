@@ -105,7 +105,7 @@ Deno.test("stop leaves no process and removes a clean worktree; resume goes on i
   assert.deepEqual((await box.json("teams active")).teammates.map(({ name }) => name), ["a"]);
   assert.match(await box.exits(1, "teams rm t a"), /is running/);
   await box.ok("teams stop t a");
-  assert.equal(await isRunning(box.output("pid")), false);
+  assert.equal(isRunning(box.output("pid")), false);
   assert.deepEqual([await box.states(), exists(box.output("a.1.cwd").trim())], [{ a: "stopped" }, false]);
   assert.match(await box.ok('teams resume t a "carry on" --wait 30'), /answered\n {2}a did 2/);
   await box.settled("a", 2);
@@ -126,7 +126,7 @@ Deno.test("disband ends everything and keeps commits, uncommitted edits and the 
   await eventually(() => box.hasOutput("pid"));
   const { records } = await box.json("teams disband t");
   await started;
-  assert.equal(await isRunning(box.output("pid")), false);
+  assert.equal(isRunning(box.output("pid")), false);
   assert.equal(box.git("branch", "--format=%(refname:short)"), "agents/busy\nagents/done\nmain");
   assert.ok(exists(`${box.output("busy.1.cwd").trim()}/half.txt`) && exists(`${records}/Ledger.jsonl`));
   assert.deepEqual((await box.json("teams list")).teams, []);

@@ -57,7 +57,7 @@ Deno.test("a monitor fires on a change, is ok only if its agent ran, and starts 
   } finally {
     const { pid } = await box.json("monitors list");
     await box.ok("shutdown");
-    assert.deepEqual([typeof pid, await isRunning(pid)], ["number", false]);
+    assert.deepEqual([typeof pid, isRunning(pid)], ["number", false]);
   }
   assert.match(await box.ok("monitors list"), /good +stopped/);
 });

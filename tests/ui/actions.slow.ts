@@ -48,7 +48,7 @@ Deno.test("an agent is started, watched, stopped and resumed", async () => {
     await page.region("Agent output").getByRole("link").click();
     await page.getByRole("button", { name: "Stop developer" }).click();
     await page.getByRole("status").getByText("1 run ended").waitFor();
-    assert.equal(await isRunning(box.output("pid")), false);
+    assert.equal(isRunning(box.output("pid")), false);
     await page.getByRole("button", { name: "Resume developer" }).click();
     await fillIn(page, "Message", "Go on, quickly");
     await page.region("Messages").getByText("answered").waitFor();

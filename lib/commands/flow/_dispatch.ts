@@ -1,9 +1,10 @@
+import { prerequisitesOf } from "../../engine/prerequisites.ts";
 import type { State } from "../../engine/state.ts";
 import type { Task } from "../../engine/task.ts";
 import type { Lines } from "../_core/lines.ts";
 import type { Flow } from "./_flow.ts";
 import { labelled } from "./_show.ts";
-import { prerequisites, type Stage, stageName, stageOf } from "./_stage.ts";
+import { type Stage, stageName, stageOf } from "./_stage.ts";
 
 /** All that an agent needs to take a stage on. */
 export interface Dispatch extends Stage {
@@ -15,7 +16,7 @@ export interface Dispatch extends Stage {
 
 /** Describes a task for whoever hands it to its agent. */
 export function dispatchOf(state: State, flow: Flow, task: Task): Dispatch {
-  const outputs = prerequisites(state, task).filter(({ result }) => result !== "");
+  const outputs = prerequisitesOf(state, task).filter(({ result }) => result !== "");
   return {
     taskId: stageName(task),
     ...stageOf(state, task),

@@ -1,6 +1,6 @@
 import { EXIT, Refusal } from "../../engine/refusal.ts";
 import { type Draft, type Kind, kind, type State } from "../../engine/state.ts";
-import { TASKS } from "../../engine/task.ts";
+import { TASKS, UNDER_WAY } from "../../engine/task.ts";
 import { teamRecord } from "../../engine/team.ts";
 import { openRecovered } from "../../workflow/open-team.ts";
 import type { Team } from "../../store/team.ts";
@@ -36,7 +36,7 @@ export const stageInput = (): ReturnType<typeof text> => text("The stage; in a l
 export function flowStatus(state: State): "active" | "blocked" | "completed" {
   const total = state.count(TASKS);
   if (total > 0 && state.count(TASKS, { status: "done" }) === total) return "completed";
-  const isMoving = state.count(TASKS, { status: ["doing", "selfcheck", "review"] }) > 0 ||
+  const isMoving = state.count(TASKS, { status: UNDER_WAY }) > 0 ||
     state.count(TASKS, { ready: true, limit: 1 }) > 0;
   return total === 0 || isMoving ? "active" : "blocked";
 }

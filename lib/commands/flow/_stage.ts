@@ -1,5 +1,6 @@
 import { refuseLaunched } from "../../engine/actor.ts";
 import { policyOf } from "../../engine/policy.ts";
+import { prerequisitesOf } from "../../engine/prerequisites.ts";
 import { EXIT, Refusal } from "../../engine/refusal.ts";
 import { enrol, findAgent } from "../../engine/roster.ts";
 import { type Draft, type Kind, kind, put, type State } from "../../engine/state.ts";
@@ -48,11 +49,6 @@ export function stageStatus({ status, skipped }: Task): StageStatus {
   return status === "todo" ? "pending" : status === "blocked" || status === "dropped" ? "failed" : "in-progress";
 }
 
-/** The tasks that this one waits for. */
-export function prerequisites(state: State, task: Task): Task[] {
-  return task.deps.flatMap((dep) => state.get(TASKS, dep.task) ?? []);
-}
-
 /** Describes a task as a stage. */
 export function stageOf(state: State, task: Task): Stage {
   return {
@@ -62,7 +58,7 @@ export function stageOf(state: State, task: Task): Stage {
     status: stageStatus(task),
     task: task.body,
     output: task.result,
-    dependsOn: prerequisites(state, task).map(stageName),
+    dependsOn: prerequisitesOf(state, task).map(stageName),
   };
 }
 

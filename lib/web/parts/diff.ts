@@ -1,4 +1,4 @@
-import { requireTask } from "../../engine/task-submit.ts";
+import { requireTask } from "../../engine/task-handle.ts";
 import { submittedCommit } from "../../engine/task.ts";
 import { cut } from "../../engine/text.ts";
 import { readableDiff } from "../../git/diff.ts";

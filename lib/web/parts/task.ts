@@ -1,7 +1,7 @@
 import type { Event } from "../../engine/state.ts";
 import { RUNS, type Total } from "../../engine/run.ts";
+import { requireTask } from "../../engine/task-handle.ts";
 import { MAX_ATTEMPTS } from "../../engine/task-return.ts";
-import { requireTask } from "../../engine/task-submit.ts";
 import { awaitsLanding, awaitsVerdict, summarise, type Task, TASKS, type TaskSummary } from "../../engine/task.ts";
 import { traceHandle } from "../../inspect/trace.ts";
 import type { Team } from "../../store/team.ts";

@@ -32,7 +32,7 @@ for (const stop of ["stop-agent boss", "shutdown"]) {
     const child = await box.team("child");
     const { pid } = await eventually(() => readLiveRun(child, "R-0001")?.process);
     assert.match(await box.ok(stop), /team Child/);
-    assert.equal(await isRunning(pid), false);
+    assert.equal(isRunning(pid), false);
   });
 }
 
