@@ -2,7 +2,7 @@ import { SYSTEM } from "../engine/actor.ts";
 import { PASSES, recordCheck } from "../engine/check-passes.ts";
 import type { Executed } from "../engine/evidence.ts";
 import { type Policy, policyOf } from "../engine/policy.ts";
-import { Refusal } from "../engine/refusal.ts";
+import { Refusal, refusalText } from "../engine/refusal.ts";
 import { Git } from "../git/git.ts";
 import { requireCommit } from "../git/revisions.ts";
 import { sha256 } from "../platform/sha256.ts";
@@ -36,7 +36,7 @@ async function runOnce({ pool, policy, commit, checks: { cwd, signal } }: Site, 
       execute({ ...terms, cwd: path, processFile: processFileOf(pool, path) });
     return await withCheckout(pool.team, commit, run, { signal });
   } catch (error) {
-    if (error instanceof Refusal && !signal?.aborted) return couldNotRun(`${error.message}\n${error.hint}\n`);
+    if (error instanceof Refusal && !signal?.aborted) return couldNotRun(`${refusalText(error)}\n`);
     throw error;
   }
 }

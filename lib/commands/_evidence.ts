@@ -14,9 +14,3 @@ export function backingLines({ executed, attested }: Backing, full = false): str
 export function redOutput(team: Team, executed: Executed | null): string {
   return executed && executed.outcome !== "pass" ? outputTail(team, executed) : "";
 }
-
-/** The first `limit` items, where 0 means all, and how many are left out. */
-export function bounded<T>(items: readonly T[], limit: number): [shown: T[], omitted: number] {
-  const shown = items.slice(0, limit || undefined);
-  return [shown, items.length - shown.length];
-}

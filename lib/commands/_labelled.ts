@@ -1,3 +1,4 @@
+import { mapTexts } from "../engine/bounds.ts";
 import { clip } from "../engine/text.ts";
 import { block } from "./_core/lines.ts";
 
@@ -5,11 +6,7 @@ const FIELD_CHARACTERS = 200;
 
 /** Records with each long text in them clipped, at any depth, unless `full`. */
 export function clippedFields<T>(records: T[], full: boolean): T[] {
-  if (full) return records;
-  return JSON.parse(
-    JSON.stringify(records),
-    (_, value) => typeof value === "string" ? clip(value, FIELD_CHARACTERS) : value,
-  );
+  return full ? records : mapTexts(records, (text) => clip(text, FIELD_CHARACTERS));
 }
 
 /** The fields that have a value, indented, each behind its name. */

@@ -1,5 +1,5 @@
 import type { Identity } from "../engine/actor.ts";
-import { fitting } from "../engine/memory-brief.ts";
+import { fitting } from "../engine/bounds.ts";
 import { memoryOwners, type Move } from "../engine/memory-consolidate.ts";
 import { memoryOwner, type Remembered } from "../engine/memory-edit.ts";
 import { GLOBAL, type Memory, MEMORY_LAYERS } from "../engine/memory.ts";

@@ -1,3 +1,4 @@
+import { bounded } from "../engine/bounds.ts";
 import { describeEvidence } from "../engine/evidence.ts";
 import { reviewHolder } from "../engine/review-claim.ts";
 import { laneOf } from "../engine/roster.ts";
@@ -23,7 +24,8 @@ export function reviewQueue(
   const role = agent === undefined ? undefined : laneOf(state, agent);
   const all = state.list(TASKS, { role, status: "review", order: "priority" }).filter(awaitsVerdict);
   const shown = (text: string): string => full ? collapse(text) : clip(collapse(text));
-  const queue = all.slice(0, limit || undefined).map((task): Waiting => {
+  const [first, omitted] = bounded(all, limit);
+  const queue = first.map((task): Waiting => {
     const { ref, id, role, title, priority, authors, pr, flags, selfcheck } = task;
     return {
       ...{ ref, id, role, title, priority, authors, pr, flags },
@@ -34,7 +36,7 @@ export function reviewQueue(
       findings: shown(task.findings.join("; ")),
     };
   });
-  return { queue, omitted: all.length - queue.length };
+  return { queue, omitted };
 }
 
 /** The review queue as text. */

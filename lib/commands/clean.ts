@@ -1,3 +1,4 @@
+import { bounded } from "../engine/bounds.ts";
 import { plural } from "../engine/text.ts";
 import { clean } from "../workflow/clean.ts";
 import { defineCommand, usageError } from "./_core/command.ts";
@@ -22,7 +23,8 @@ export default defineCommand({
   async run({ worktrees, noWorktrees, ...cleaning }, context) {
     if (worktrees && noWorktrees) throw usageError("clean", "--worktrees and --no-worktrees exclude each other");
     const { files, ...cleaned } = await clean(await context.team(), { ...cleaning, worktrees: !noWorktrees });
-    return { files: files.slice(0, SHOWN), omitted: Math.max(0, files.length - SHOWN), ...cleaned };
+    const [shown, omitted] = bounded(files, SHOWN);
+    return { files: shown, omitted, ...cleaned };
   },
   text({ files, omitted, spared, worktrees }, { dryRun }) {
     const removed = dryRun ? "would remove" : "removed";

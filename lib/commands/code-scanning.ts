@@ -1,3 +1,4 @@
+import { bounded } from "../engine/bounds.ts";
 import { EXIT } from "../engine/refusal.ts";
 import { cut, plural } from "../engine/text.ts";
 import { Git } from "../git/git.ts";
@@ -31,10 +32,10 @@ export default defineCommand({
       ? await team!.write(team!.identity({ by }), (draft) => fileAlerts(draft, alerts, reading.command))
       : [];
     const added = tasks.filter((task) => task.added);
-    const shown = alerts.slice(0, limit || undefined);
+    const [shown, omitted] = bounded(alerts, limit);
     return {
       alerts: shown,
-      omitted: alerts.length - shown.length,
+      omitted,
       blocking: alerts.filter((alert) => alert.blocking).length,
       filed: added.length,
       alreadyFiled: tasks.length - added.length,

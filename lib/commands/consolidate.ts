@@ -1,3 +1,4 @@
+import { bounded } from "../engine/bounds.ts";
 import { consolidate, memoryLimits, plannedMoves } from "../engine/memory-consolidate.ts";
 import { defineCommand } from "./_core/command.ts";
 import { by, flag, limit } from "./_core/fields.ts";
@@ -17,9 +18,9 @@ export default defineCommand({
       (draft) =>
         chosenOwners(draft, owners).flatMap((role) => (dryRun ? plannedMoves : consolidate)(draft, role, limits)),
     );
-    const moves = all.slice(0, limit || undefined);
+    const [moves, omitted] = bounded(all, limit);
     const promoted = all.filter((move) => move.to === "long").length;
-    return { promoted, archived: all.length - promoted, moves, omitted: all.length - moves.length };
+    return { promoted, archived: all.length - promoted, moves, omitted };
   },
   text: ({ promoted, archived, moves, omitted }, { dryRun }) => [
     ...moves.map(({ ref, from, to, label }) => [ref, `${from} -> ${to}`, label]),

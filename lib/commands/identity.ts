@@ -1,3 +1,4 @@
+import { bounded } from "../engine/bounds.ts";
 import { commitIdentity } from "../engine/commit-identity.ts";
 import { EXIT, Refusal } from "../engine/refusal.ts";
 import { BUILT_IN_ROLES, builtInRole } from "../engine/roles.ts";
@@ -43,9 +44,9 @@ export default defineCommand({
     const git = await requireRepository(host, selection.project);
     const audited = await auditIdentities(git, { range, strict, roles: await knownRoles(context, undefined) });
     const { ok = [], fail = [], skipped = [] } = Object.groupBy(audited.verdicts, (verdict) => verdict.result);
-    const commits = [...fail, ...skipped].slice(0, limit || undefined);
+    const [commits, omitted] = bounded([...fail, ...skipped], limit);
     const counts = { ok: ok.length, failed: fail.length, skipped: skipped.length };
-    return { range: audited.range, ...counts, commits, omitted: counts.failed + counts.skipped - commits.length };
+    return { range: audited.range, ...counts, commits, omitted };
   },
   text(result) {
     if (!("range" in result)) return result.identities.map(({ name, email }) => `${name} <${email}>`);

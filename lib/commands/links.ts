@@ -1,3 +1,4 @@
+import { bounded } from "../engine/bounds.ts";
 import { EXIT } from "../engine/refusal.ts";
 import { cut, plural } from "../engine/text.ts";
 import { checkoutFolder } from "../inspect/checkout.ts";
@@ -14,8 +15,8 @@ export default defineCommand({
   input: { noReciprocity: flag("Do not require back-links"), limit: limit(50) },
   async run({ noReciprocity, limit }, { host, selection }) {
     const { files, issues } = checkLinks(await checkoutFolder(host, selection.project), !noReciprocity);
-    const shown = issues.slice(0, limit || undefined);
-    return { files, issues: shown, omitted: issues.length - shown.length };
+    const [shown, omitted] = bounded(issues, limit);
+    return { files, issues: shown, omitted };
   },
   text: ({ files, issues, omitted }) => [
     ...issues.map((issue) => `${issue.file}:${issue.line}: ${cut(describeLinkIssue(issue), 300)}`),

@@ -1,3 +1,4 @@
+import { bounded } from "../engine/bounds.ts";
 import { listModels, parseHarness } from "../harness/catalog.ts";
 import { profileEnv } from "../supervisor/user-settings.ts";
 import { defineCommand } from "./_core/command.ts";
@@ -18,8 +19,8 @@ export default defineCommand({
     const harness = parseHarness(provider).name;
     const offered = await listModels(harness, { cwd: host.cwd, env: profileEnv(host.env, { harness, profile }) });
     const matching = offered.filter((id) => id.toLowerCase().includes(search.toLowerCase()));
-    const models = matching.slice(0, limit || undefined);
-    return { provider: harness, models, omitted: matching.length - models.length };
+    const [models, omitted] = bounded(matching, limit);
+    return { provider: harness, models, omitted };
   },
   text: ({ provider, models, omitted }, { search }) => [
     models.length === 0 && `${provider} lists no model${search ? ` that matches "${search}"` : "; is it logged in?"}`,

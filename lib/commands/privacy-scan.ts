@@ -1,5 +1,6 @@
 import { resolve } from "pathe";
 import manifest from "../../deno.json" with { type: "json" };
+import { bounded } from "../engine/bounds.ts";
 import { identityDomain } from "../engine/commit-identity.ts";
 import { EXIT } from "../engine/refusal.ts";
 import { plural } from "../engine/text.ts";
@@ -52,7 +53,8 @@ export default defineCommand({
         `WARNING: ${input.revealTo} holds the raw values. Never commit or share it, and delete it when done.`,
       );
     }
-    const shown = findings.slice(0, input.limit || undefined).map(async ({ value, ...finding }) => ({
+    const [first, omitted] = bounded(findings, input.limit);
+    const shown = first.map(async ({ value, ...finding }) => ({
       ...finding,
       evidence: `<redacted-${finding.rule}>`,
       fingerprint: input.reveal ? await fingerprint(value) : undefined,
@@ -66,7 +68,7 @@ export default defineCommand({
       scanned,
       finding_count: findings.length,
       findings: await Promise.all(shown),
-      omitted: findings.length - shown.length,
+      omitted,
       by_severity: countBy(findings, "severity"),
       by_rule: countBy(findings, "rule"),
     };

@@ -1,5 +1,5 @@
+import { boundMessage } from "../engine/bounds.ts";
 import { sendMessage } from "../engine/message.ts";
-import { boundMessage } from "../engine/run-record.ts";
 import { changeTask, TASKS } from "../engine/task.ts";
 import { defineCommand } from "./_core/command.ts";
 import { by, text } from "./_core/fields.ts";

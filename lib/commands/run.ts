@@ -20,11 +20,14 @@ import { chooseHarnesses } from "./_run/harnesses.ts";
 import { refuseBadInput, RUN_FIELDS, type RunInput } from "./_run/input.ts";
 import { notifying } from "./_run/notify.ts";
 import { type Outcome, outcomeLines } from "./_run/outcome.ts";
+import { commandOrNone } from "./_shared/command-option.ts";
 
 function recordChoices(draft: Draft, input: RunInput, harnesses: readonly HarnessChoice[]): Policy {
-  const orNone = (command?: string): string | null | undefined =>
-    command === undefined ? undefined : command.trim() || null;
-  const policy = setPolicy(draft, { check: orNone(input.check), setup: orNone(input.setup), copy: input.copy });
+  const policy = setPolicy(draft, {
+    check: commandOrNone(input.check),
+    setup: commandOrNone(input.setup),
+    copy: input.copy,
+  });
   if (input.base && input.base !== policy.base) {
     const hint = "Leave out --base, or change it with: teamwork policy set --base BRANCH";
     throw new Refusal("other-base", `this goal lands on ${policy.base}`, hint);

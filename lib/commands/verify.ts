@@ -1,3 +1,4 @@
+import { bounded } from "../engine/bounds.ts";
 import { describeEvidence } from "../engine/evidence.ts";
 import { EXIT } from "../engine/refusal.ts";
 import { clip, sample } from "../engine/text.ts";
@@ -5,7 +6,7 @@ import { verify } from "../workflow/verify.ts";
 import { defineCommand } from "./_core/command.ts";
 import { by, limit } from "./_core/fields.ts";
 import { block, omittedNote, paintState } from "./_core/lines.ts";
-import { bounded, redOutput } from "./_evidence.ts";
+import { redOutput } from "./_evidence.ts";
 
 const OUTPUTS_SHOWN = 3;
 

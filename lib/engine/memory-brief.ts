@@ -1,15 +1,9 @@
+import { fitting } from "./bounds.ts";
 import { bestFirst, GLOBAL, MEMORIES, type Memory } from "./memory.ts";
 import type { State } from "./state.ts";
 import { collapse, cut } from "./text.ts";
 
 const ENTRY_CHARS = 500;
-
-/** The longest run of leading items whose sizes add up to no more than `budget`. */
-export function fitting<T>(items: readonly T[], budget: number, sizeOf: (item: T) => number): T[] {
-  let spent = 0;
-  const overflow = items.findIndex((item) => (spent += sizeOf(item)) > budget);
-  return items.slice(0, overflow < 0 ? undefined : overflow);
-}
 
 function briefLine({ role, key, text }: Memory): string {
   const whole = collapse(`${role === GLOBAL ? "(team) " : ""}${key ? `${key}: ` : ""}${text}`);

@@ -28,3 +28,9 @@ export function asRefusal(error: unknown, withStack = false): Refusal {
   const message = withStack && error instanceof Error ? error.stack! : messageOf(error);
   return new Refusal("unexpected", message, "Set TEAMWORK_DEBUG=1 to see where this came from.", EXIT.usage);
 }
+
+/** Anything thrown as one text: its cause, and on the next line what to do. */
+export function refusalText(error: unknown): string {
+  const { message, hint } = asRefusal(error);
+  return `${message}\n${hint}`;
+}

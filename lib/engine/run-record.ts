@@ -1,17 +1,8 @@
+import { boundMessage } from "./bounds.ts";
 import type { Agent } from "./roster.ts";
 import { addSpend, NEW_RUN, NO_TOTAL, type Run, RUNS, type Spend, type Total, TOTALS, UNKNOWN_SPEND } from "./run.ts";
 import { type Change, type Draft, patch, put, type State } from "./state.ts";
 import { teamRecord } from "./team.ts";
-import { cut } from "./text.ts";
-
-/** The longest final message that the ledger keeps. The run's log has the rest. */
-const MESSAGE_LIMIT = 20_000;
-
-/** The start and the end of a long message: verdicts and conclusions come last. */
-export function boundMessage(text: string, limit = MESSAGE_LIMIT): string {
-  if (text.length <= limit) return text;
-  return `${cut(text, limit / 2)}\n[... ${text.length - limit} characters left out ...]\n${text.slice(-limit / 2)}`;
-}
 
 /** What the team, or one agent, has spent on its runs. */
 export function totalOf(state: State, agent?: string): Total {

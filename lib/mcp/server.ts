@@ -6,7 +6,7 @@ import { SILENT } from "../commands/_core/call.ts";
 import { loadCommand } from "../commands/_core/catalog.ts";
 import type { AnyCommand, Context } from "../commands/_core/command.ts";
 import { schemaOf, validateInput } from "../commands/_core/validate.ts";
-import { asRefusal } from "../engine/refusal.ts";
+import { refusalText } from "../engine/refusal.ts";
 import { VERSION } from "../platform/self.ts";
 import { type Tool, TOOLS } from "./tools.ts";
 
@@ -30,8 +30,7 @@ async function callTool(command: AnyCommand, tool: Tool, given: object, context:
     const result = await command.run(input, { ...context, io: SILENT });
     return { content: [{ type: "text", text: await render(command.text(result, input), { colour: false }) }] };
   } catch (error) {
-    const { message, hint } = asRefusal(error);
-    return { content: [{ type: "text", text: `${message}\n${hint}` }], isError: true };
+    return { content: [{ type: "text", text: refusalText(error) }], isError: true };
   }
 }
 

@@ -1,9 +1,10 @@
 import { SYSTEM } from "../engine/actor.ts";
+import { boundMessage } from "../engine/bounds.ts";
 import type { HarnessChoice } from "../engine/harness-choice.ts";
 import { markAnswered, type Message, unanswered } from "../engine/message.ts";
 import { policyOf } from "../engine/policy.ts";
 import type { Agent } from "../engine/roster.ts";
-import { boundMessage, finishRun, type RunEnd, startRun } from "../engine/run-record.ts";
+import { finishRun, type RunEnd, startRun } from "../engine/run-record.ts";
 import { addSpend, type Job, type Run, RUNS, UNKNOWN_SPEND } from "../engine/run.ts";
 import { defined, type Draft, type State } from "../engine/state.ts";
 import { type Task, TASKS } from "../engine/task.ts";

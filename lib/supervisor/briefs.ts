@@ -1,6 +1,6 @@
+import { boundMessage } from "../engine/bounds.ts";
 import { briefMemory } from "../engine/memory-brief.ts";
 import type { Message } from "../engine/message.ts";
-import { boundMessage } from "../engine/run-record.ts";
 import type { State } from "../engine/state.ts";
 import { checksOf } from "../engine/task-checks.ts";
 import { MAX_ATTEMPTS } from "../engine/task-return.ts";

@@ -1,8 +1,8 @@
+import { boundMessage } from "../engine/bounds.ts";
 import { readQuestion, readVerdict } from "../engine/final-message.ts";
 import { markAnswered, MESSAGES, openQuestions, sendMessage, unanswered } from "../engine/message.ts";
 import { policyOf } from "../engine/policy.ts";
 import { Refusal } from "../engine/refusal.ts";
-import { boundMessage } from "../engine/run-record.ts";
 import type { Run } from "../engine/run.ts";
 import type { Draft } from "../engine/state.ts";
 import { sendBack } from "../engine/task-return.ts";

@@ -1,8 +1,8 @@
 import { SYSTEM } from "../engine/actor.ts";
+import { boundMessage } from "../engine/bounds.ts";
 import { type Firing, type Monitor, MONITOR_ROLE, MONITORS, recordFiring } from "../engine/monitor.ts";
 import { messageOf } from "../engine/refusal.ts";
 import { enrol } from "../engine/roster.ts";
-import { boundMessage } from "../engine/run-record.ts";
 import { withLock } from "../platform/lock.ts";
 import { currentProcess } from "../platform/process.ts";
 import type { Team } from "../store/team.ts";

@@ -1,9 +1,9 @@
 import { SYSTEM } from "../engine/actor.ts";
+import { boundMessage } from "../engine/bounds.ts";
 import { routeMessage } from "../engine/message-route.ts";
 import { ownTask } from "../engine/own-task.ts";
 import { PUBLICATION, PUBLICATION_ID } from "../engine/publication.ts";
 import { AGENTS } from "../engine/roster.ts";
-import { boundMessage } from "../engine/run-record.ts";
 import { type Draft, type Kind, kind, put } from "../engine/state.ts";
 import { addTask } from "../engine/task-add.ts";
 import { OPEN, submittedCommit, type Task, TASKS } from "../engine/task.ts";

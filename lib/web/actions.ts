@@ -3,7 +3,7 @@ import { layOut } from "../cli/render.ts";
 import { callCommand, SILENT } from "../commands/_core/call.ts";
 import { type CommandPath, loadCommand } from "../commands/_core/catalog.ts";
 import { createContext } from "../commands/_core/command.ts";
-import { asRefusal, EXIT, Refusal } from "../engine/refusal.ts";
+import { EXIT, Refusal, refusalText } from "../engine/refusal.ts";
 import type { Team } from "../store/team.ts";
 
 interface Allowance {
@@ -67,7 +67,6 @@ export async function perform(team: Team, request: unknown, signal: AbortSignal)
     const lines = await layOut(text(result, input), { colour: false });
     return { status: exitCode?.(result) ? "unmet" : "done", text: lines.join("\n") };
   } catch (error) {
-    const { message, hint } = asRefusal(error);
-    return { status: "refused", text: `${message}\n${hint}` };
+    return { status: "refused", text: refusalText(error) };
   }
 }

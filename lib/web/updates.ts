@@ -1,5 +1,5 @@
 import { basename, dirname } from "pathe";
-import { asRefusal } from "../engine/refusal.ts";
+import { refusalText } from "../engine/refusal.ts";
 import { sleep } from "../platform/wait.ts";
 import type { Team } from "../store/team.ts";
 import { liveFolder } from "../supervisor/live-run.ts";
@@ -19,8 +19,7 @@ async function read(team: Team, part: PartName, query: Query): Promise<Update> {
   try {
     return { part, data: await PARTS[part](team, query) };
   } catch (error) {
-    const { message, hint } = asRefusal(error);
-    return { part, error: `${message}\n${hint}` };
+    return { part, error: refusalText(error) };
   }
 }
 

@@ -1,5 +1,6 @@
 import { basename, relative } from "pathe";
 import { type OwnWorktree, ownWorktrees, removeWorktree } from "../checks/worktree-remove.ts";
+import { bounded } from "../engine/bounds.ts";
 import { policyOf } from "../engine/policy.ts";
 import { agentId } from "../engine/roster.ts";
 import { OPEN, type Task, TASKS } from "../engine/task.ts";
@@ -92,8 +93,8 @@ async function reclaim(team: Team, { dryRun, staleMinutes }: Cleaning): Promise<
 export async function clean(team: Team, cleaning: Cleaning): Promise<Cleaned> {
   const hasGit = (await team.read(policyOf)).base !== null;
   const found = await leftovers(team, cleaning.all, hasGit);
-  const files = found.slice(0, cleaning.limit || undefined);
+  const [files, spared] = bounded(found, cleaning.limit);
   if (!cleaning.dryRun) files.forEach((path) => removeTree(`${team.project}/${path}`));
   const worktrees = hasGit && cleaning.worktrees ? await reclaim(team, cleaning) : [];
-  return { files, spared: found.length - files.length, worktrees };
+  return { files, spared, worktrees };
 }

@@ -149,7 +149,7 @@ class MergeQueue {
     if (baseRed) return this.#onRedBase(round, batch, baseRed);
     if (green > 0 && !await this.#land(round, batch.slice(0, green))) return;
     if (!red) return;
-    const output = await describeRed(this.team, red);
+    const output = describeRed(this.team, red);
     const reason = `A check is red once the branch is merged into ${round.base.name}: ${output}`;
     await this.#return(batch[green].task, { ...mustMerge("land.fail", reason), costsAttempt: true });
   }
@@ -162,7 +162,7 @@ class MergeQueue {
       const alone = conflicts.length === 0 && await commitMerge(round, merged, tip, tree);
       if (alone && !await checkBatch(round, [alone])) return void await this.#land(round, [alone]);
     }
-    const output = await describeRed(this.team, baseRed);
+    const output = describeRed(this.team, baseRed);
     const reason = `Landing is paused: the team's check is red on ${name} itself.\n${
       withSetupHint(round.policy, output)
     }`;

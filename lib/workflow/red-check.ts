@@ -19,8 +19,8 @@ export function withSetupHint({ setup }: Policy, output: string): string {
 }
 
 /** A red run with the end of its output. */
-export async function describeRed(team: Team, red: Executed): Promise<string> {
-  return `${describeEvidence(red)}\n${await outputTail(team, red)}`.trimEnd();
+export function describeRed(team: Team, red: Executed): string {
+  return `${describeEvidence(red)}\n${outputTail(team, red)}`.trimEnd();
 }
 
 /** Runs one command at a commit, and returns the run if it is red. */

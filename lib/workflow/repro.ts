@@ -1,9 +1,9 @@
 import { missingNames } from "../checks/missing-names.ts";
-import { outputOf, outputTail } from "../checks/output.ts";
+import { outputOf } from "../checks/output.ts";
 import { wordsOf } from "../checks/provisions.ts";
 import { runChecks } from "../checks/run-checks.ts";
 import type { Identity } from "../engine/actor.ts";
-import { type Artifact, describeEvidence, type Executed } from "../engine/evidence.ts";
+import type { Artifact, Executed } from "../engine/evidence.ts";
 import { pathMatcher } from "../engine/ownership.ts";
 import { policyOf } from "../engine/policy.ts";
 import { Refusal } from "../engine/refusal.ts";
@@ -21,6 +21,7 @@ import { isAncestor, requireCommit } from "../git/revisions.ts";
 import { treeWith } from "../git/tree.ts";
 import type { Team } from "../store/team.ts";
 import { callersGit } from "./fingerprint.ts";
+import { describeRed } from "./red-check.ts";
 
 type Revisions = Pick<Repro, "preRev" | "postRev">;
 
@@ -101,8 +102,7 @@ export async function proveRepro(team: Team, who: Identity, ref: string, request
       "new files laid over it. Add a test that fails without the fix's changes to the old files.";
     return { problem, runs: [before] };
   }
-  const explain = (what: string, run: Executed): string =>
-    `${what}: ${describeEvidence(run)}\n${outputTail(team, run)}`;
+  const explain = (what: string, run: Executed): string => `${what}: ${describeRed(team, run)}`;
   if (before.outcome !== "fail") {
     return { problem: explain("no test ran to its end on the old code", before), runs: [before] };
   }

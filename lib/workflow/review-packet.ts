@@ -18,14 +18,14 @@ export interface ReviewPacket {
   flags: string[];
 }
 
-function bounded(text: string, limit: number): string {
+function withinLimit(text: string, limit: number): string {
   const kept = cut(text, limit);
   return kept === text ? text : `${kept}\n... (${plural(text.length - kept.length, "more character")} left out)`;
 }
 
 /** Indented, so that nothing an agent wrote can pass for a heading of the packet or for a verdict. */
 function section(title: string, text: string, limit = LIMITS.text): string[] {
-  return text.trim() === "" ? [] : [`## ${title}\n${bounded(text.trim(), limit).replace(/^/gm, "  ")}`];
+  return text.trim() === "" ? [] : [`## ${title}\n${withinLimit(text.trim(), limit).replace(/^/gm, "  ")}`];
 }
 
 /** Shares the room between files, so that one huge file cannot push the others out of sight. */
@@ -36,11 +36,11 @@ function fitPatches(patches: readonly string[]): string {
     shares.set(patch, Math.min(patch.length, Math.max(400, Math.floor(room / (patches.length - index)))));
     room -= shares.get(patch)!;
   }
-  return patches.map((patch) => bounded(patch, shares.get(patch)!)).join("\n");
+  return patches.map((patch) => withinLimit(patch, shares.get(patch)!)).join("\n");
 }
 
-async function describeFailure(team: Team, evidence: Evidence): Promise<string> {
-  return evidence.kind === "executed" ? await describeRed(team, evidence) : describeEvidence(evidence);
+function describeFailure(team: Team, evidence: Evidence): string {
+  return evidence.kind === "executed" ? describeRed(team, evidence) : describeEvidence(evidence);
 }
 
 /** The task, its evidence, its flags and its diff, of bounded length. */
@@ -61,7 +61,7 @@ export async function reviewPacket(team: Team, ref: string): Promise<ReviewPacke
     ...section("Evidence", selfcheck?.evidence.map(describeEvidence).join("\n") ?? ""),
     ...section(
       "How the old code failed: is this the defect?",
-      repro ? await describeFailure(team, repro.pre) : "",
+      repro ? describeFailure(team, repro.pre) : "",
       2 * LIMITS.text,
     ),
     ...section("Earlier findings", task.findings.slice(-2).join("\n")),

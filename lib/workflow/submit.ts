@@ -168,7 +168,7 @@ async function redFindings(
   red: Executed,
   signal?: AbortSignal,
 ): Promise<Pick<Findings, "setback" | "inherited">> {
-  const reason = `A check is red: ${await describeRed(team, red)}`;
+  const reason = `A check is red: ${describeRed(team, red)}`;
   if (!subject || red.command !== teamCheck) return { setback: failure(reason) };
   const inherited = task.check === teamCheck ? undefined : await inheritedRed(team, subject.base, red, signal);
   return { setback: failure(reason, { repair: "merge" }), inherited };

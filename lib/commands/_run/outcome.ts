@@ -1,9 +1,8 @@
 import { describeEvidence } from "../../engine/evidence.ts";
 import { AGENTS } from "../../engine/roster.ts";
 import { budgetStop } from "../../engine/run-record.ts";
-import { describeSpend } from "../../engine/run.ts";
 import type { Reason } from "../../engine/stop.ts";
-import { cut, plural } from "../../engine/text.ts";
+import { cut } from "../../engine/text.ts";
 import { shellQuote } from "../../platform/shell.ts";
 import type { Team } from "../../store/team.ts";
 import type { Proposal } from "../../supervisor/goal/planner.ts";
@@ -13,7 +12,7 @@ import { type Need, needsOf } from "../../supervisor/needs.ts";
 import { stopReasons } from "../../workflow/stop.ts";
 import { gitOf } from "../../workflow/team-git.ts";
 import { type Lines, omittedNote, paint, paintState } from "../_core/lines.ts";
-import { elapsed } from "../_shared/status-view.ts";
+import { describeTotal, duration } from "../_shared/figures.ts";
 import { proposalLines } from "./dialogue.ts";
 
 const MOST_NEEDS = 10;
@@ -69,12 +68,11 @@ export function endingLine({ ending, team, base, budget, hasRemote }: Outcome, p
 
 /** The final report: what landed, the evidence, what is missing, time and cost. */
 export function outcomeLines(outcome: Outcome, { planOnly }: { planOnly?: string }): Lines {
-  const { ending, proposal, landed, criteria, missing, needs, runs, unpriced, spend, elapsedMs } = outcome;
+  const { ending, proposal, landed, criteria, missing, needs, elapsedMs } = outcome;
   if (ending === "detached") return [endingLine(outcome)];
   const section = (title: string, lines: Lines): Lines =>
     lines.some(Boolean) ? [paint("bold", title), ...lines, ""] : [];
-  const time = elapsed(new Date(0).toISOString(), new Date(elapsedMs).toISOString());
-  const caveat = unpriced > 0 && spend.microUsd !== null ? ` (${plural(unpriced, "run")} gave no cost)` : "";
+  const time = duration(elapsedMs);
   return [
     ...(proposal ? proposalLines(proposal) : [""]),
     ...section(`Landed on ${outcome.base}`, [
@@ -103,7 +101,7 @@ export function outcomeLines(outcome: Outcome, { planOnly }: { planOnly?: string
         paint("dim", `    ${command}`),
       ]),
     ),
-    `${ending === "planned" ? "" : `${time}, `}${plural(runs, "run")}, ${describeSpend(spend)}${caveat}`,
+    `${ending === "planned" ? "" : `${time}, `}${describeTotal(outcome)}`,
     paint(ending === "stop" ? "green" : "bold", endingLine(outcome, planOnly)),
   ];
 }

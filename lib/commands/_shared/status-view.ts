@@ -1,20 +1,10 @@
-import { describeSpend } from "../../engine/run.ts";
 import { plural } from "../../engine/text.ts";
 import type { AgentStatus, TeamStatus } from "../../supervisor/status.ts";
 import { type Line, type Lines, omittedNote, paint, paintState } from "../_core/lines.ts";
+import { describeTotal, elapsed } from "./figures.ts";
 
 const BAR_WIDTH = 20;
 const MOST_AGENTS = 12;
-
-/** `42s`, `3m07s`, `2h15m`. */
-export function elapsed(from: string, to: string): string {
-  const seconds = Math.max(0, Math.round((Date.parse(to) - Date.parse(from)) / 1000));
-  const two = (count: number): string => String(Math.floor(count) % 60).padStart(2, "0");
-  if (seconds < 60) return `${seconds}s`;
-  return seconds < 3600
-    ? `${Math.floor(seconds / 60)}m${two(seconds)}s`
-    : `${Math.floor(seconds / 3600)}h${two(seconds / 60)}m`;
-}
 
 function agentRow(
   { name, harness, device, state, job, task, activity, started, ended, retryAt }: AgentStatus,
@@ -35,8 +25,7 @@ function progress({ counts, runs, unpriced, spend }: TeamStatus): string {
   const total = Object.values(counts).reduce((sum, count) => sum + count) - counts.dropped;
   const filled = total && Math.floor(BAR_WIDTH * counts.done / total);
   const bar = paint("green", "█".repeat(filled)) + paint("dim", "░".repeat(BAR_WIDTH - filled));
-  const caveat = unpriced > 0 && spend.microUsd !== null ? ` (${plural(unpriced, "run")} gave no cost)` : "";
-  const spent = runs > 0 ? `, ${plural(runs, "run")}, ${describeSpend(spend)}${caveat}` : "";
+  const spent = runs > 0 ? `, ${describeTotal({ runs, unpriced, spend })}` : "";
   return `${bar} ${counts.done} of ${plural(total, "task")} done${spent}`;
 }
 

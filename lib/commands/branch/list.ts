@@ -1,3 +1,4 @@
+import { bounded } from "../../engine/bounds.ts";
 import { PULL_REQUESTS } from "../../engine/pull-request.ts";
 import { TASKS } from "../../engine/task.ts";
 import { readBranches } from "../../git/branches.ts";
@@ -17,12 +18,13 @@ export default defineCommand({
       const tasks = state.pick(TASKS, ["ref", "status", "branch", "pr", "mergeCommit"]);
       const owners = new Map(tasks.map((task) => [task.branch, task]));
       const all = [...local.values()].toSorted((a, b) => +owners.has(b.name) - +owners.has(a.name));
-      const branches = all.slice(0, limit || undefined).map(({ name, tip, checkout }) => {
+      const [first, omitted] = bounded(all, limit);
+      const branches = first.map(({ name, tip, checkout }) => {
         const { ref = null, status = null, pr = null, mergeCommit = null } = owners.get(name) ?? {};
         const prStatus = pr && state.get(PULL_REQUESTS, pr)!.status;
         return { name, tip, checkout, task: ref, status, pr, prStatus, mergeCommit };
       });
-      return { branches, omitted: all.length - branches.length };
+      return { branches, omitted };
     });
   },
   text: ({ branches, omitted }) => [

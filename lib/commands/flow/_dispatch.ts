@@ -3,7 +3,7 @@ import type { State } from "../../engine/state.ts";
 import type { Task } from "../../engine/task.ts";
 import type { Lines } from "../_core/lines.ts";
 import type { Flow } from "./_flow.ts";
-import { labelled } from "./_show.ts";
+import { hanging } from "./_show.ts";
 import { type Stage, stageName, stageOf } from "./_stage.ts";
 
 /** All that an agent needs to take a stage on. */
@@ -28,8 +28,8 @@ export function dispatchOf(state: State, flow: Flow, task: Task): Dispatch {
 /** What stands under a stage that is to be dispatched. */
 export function dispatchLines({ task, depOutputs, workspace }: Dispatch, full: boolean): Lines {
   return [
-    ...labelled("     Task: ", task, full),
+    ...hanging("     Task: ", task, full),
     workspace && `     Workspace: ${workspace}`,
-    ...Object.entries(depOutputs).flatMap(([name, output]) => labelled(`     From ${name}: `, output, full)),
+    ...Object.entries(depOutputs).flatMap(([name, output]) => hanging(`     From ${name}: `, output, full)),
   ];
 }

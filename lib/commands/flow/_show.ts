@@ -20,7 +20,7 @@ export function progressLines({ finished, total }: { finished: number; total: nu
 }
 
 /** A labelled text whose further lines stand under its first. An empty text has no lines. */
-export function labelled(label: string, text: string, full = true): string[] {
+export function hanging(label: string, text: string, full = true): string[] {
   const [first, ...rest] = block(full ? text : clip(text), " ".repeat(label.length));
   return first === undefined ? [] : [label + first.slice(label.length), ...rest];
 }

@@ -2,7 +2,7 @@ import { defineCommand } from "../_core/command.ts";
 import { limit } from "../_core/fields.ts";
 import { omittedNote } from "../_core/lines.ts";
 import { flowInput, readFlow, STAGED, stageInput } from "./_flow.ts";
-import { labelled } from "./_show.ts";
+import { hanging } from "./_show.ts";
 import { requireStage, STAGE_LOGS } from "./_stage.ts";
 
 export default defineCommand({
@@ -25,6 +25,6 @@ export default defineCommand({
   text: ({ stage, logs, omitted }) => [
     `📜 History of ${stage}`,
     omittedNote(omitted),
-    ...logs.flatMap(({ time, by, event }) => labelled(`  [${time.slice(0, 19)}Z] ${by}: `, event)),
+    ...logs.flatMap(({ time, by, event }) => hanging(`  [${time.slice(0, 19)}Z] ${by}: `, event)),
   ],
 });

@@ -17,7 +17,7 @@ import { requireFolder, setUpTeam } from "../../workflow/set-up.ts";
 import { defineCommand, usageError } from "../_core/command.ts";
 import { choice, flag, list, optional, text, withDefault } from "../_core/fields.ts";
 import { FLOW, type Flow, FLOW_ID, FLOW_MODES, flowInput } from "./_flow.ts";
-import { labelled } from "./_show.ts";
+import { hanging } from "./_show.ts";
 import { addStage, refuseGated, STAGE_AGENTS } from "./_stage.ts";
 
 const USUAL_PIPELINE = ["code-agent", "test-agent", "docs-agent", "monitor-bot"];
@@ -92,7 +92,7 @@ export default defineCommand({
   },
   text: ({ project, goal, mode, pipeline, workspace }) => [
     `✅ Created ${project} (${mode})`,
-    ...labelled("🎯 Goal: ", goal),
+    ...hanging("🎯 Goal: ", goal),
     workspace && `📁 Workspace: ${workspace}`,
     mode === "linear" && `Pipeline: ${pipeline.join(" → ")}`,
     mode === "dag" && `Add tasks with: teamwork flow add ${project} TASK -a AGENT`,

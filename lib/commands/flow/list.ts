@@ -1,20 +1,17 @@
 import { teamRecord } from "../../engine/team.ts";
 import { cut } from "../../engine/text.ts";
-import { findProject, startFolder, teamNames } from "../../store/locate.ts";
-import { Team } from "../../store/team.ts";
 import { exists } from "../../platform/files.ts";
 import { defineCommand } from "../_core/command.ts";
+import { projectTeams } from "../_shared/project-teams.ts";
 import { FLOW, FLOW_ID, flowStatus, progressOf } from "./_flow.ts";
 
 export default defineCommand({
   summary: "List the project's flows",
   examples: ["teamwork flow list"],
   input: {},
-  async run(_input, { host, selection }) {
-    const project = findProject(startFolder(host, selection));
-    const teams = project ? teamNames(project).map((name) => new Team(host, project, name)) : [];
+  async run(_input, context) {
     const flows = await Promise.all(
-      teams.filter((team) => exists(team.paths.ledger)).map((team) =>
+      projectTeams(context).filter((team) => exists(team.paths.ledger)).map((team) =>
         team.read((state) => {
           const flow = state.get(FLOW, FLOW_ID);
           if (!flow) return [];

@@ -6,7 +6,7 @@ import { choice, optional, text } from "../_core/fields.ts";
 import { block, type Lines } from "../_core/lines.ts";
 import { findDebater, openRound, type Round, ROUND_TYPES, roundsOf, roundTask, SYNTHESIS } from "./_debate.ts";
 import { FLOW, type Flow, FLOW_ID, flowInput, writeFlow } from "./_flow.ts";
-import { labelled } from "./_show.ts";
+import { hanging } from "./_show.ts";
 import { moveStage, requireStage } from "./_stage.ts";
 
 const ACTIONS = ["start", "collect", "cross-review", "synthesize"] as const;
@@ -65,7 +65,7 @@ function prompts(draft: Draft, flow: Flow, rounds: Round[]): { agent: string; ro
 
 function responseLines(title: string, round: Round | undefined): Lines {
   if (!round) return ["", `${title}: none yet`];
-  const given = Object.entries(round.responses).flatMap(([name, response]) => labelled(`- ${name}: `, response));
+  const given = Object.entries(round.responses).flatMap(([name, response]) => hanging(`- ${name}: `, response));
   return ["", `${title}:`, ...given, ...round.waitingFor.map((name) => `- ${name}: (missing)`)];
 }
 
@@ -109,7 +109,7 @@ export default defineCommand({
     if (action === "synthesize") {
       return [
         `🧾 Synthesis of ${project}`,
-        ...labelled("Question: ", question),
+        ...hanging("Question: ", question),
         ...responseLines("Initial positions", rounds[0]),
         ...responseLines("Cross-reviews", rounds[1]),
         "",

@@ -5,7 +5,7 @@ import { flag, limit } from "../_core/fields.ts";
 import { omittedNote } from "../_core/lines.ts";
 import { roundsOf } from "./_debate.ts";
 import { FLOW_MODES, flowInput, flowStatus, progressOf, readFlow } from "./_flow.ts";
-import { ICONS, labelled, progressLines } from "./_show.ts";
+import { hanging, ICONS, progressLines } from "./_show.ts";
 import { currentStage, stageName, stageOf } from "./_stage.ts";
 
 export default defineCommand({
@@ -36,7 +36,7 @@ export default defineCommand({
     }),
   text: (flow, { full }) => [
     `📋 Project: ${flow.project}`,
-    ...labelled("🎯 Goal: ", flow.goal, full),
+    ...hanging("🎯 Goal: ", flow.goal, full),
     `📊 Status: ${flow.status}  |  Mode: ${flow.mode}`,
     flow.workspace && `📁 Workspace: ${flow.workspace}`,
     flow.currentStage && `▶️  Current: ${flow.currentStage}`,
@@ -46,8 +46,8 @@ export default defineCommand({
     ...flow.order.map((name) => flow.stages[name]).flatMap(({ stage, agent, status, task, output, dependsOn }) => [
       `  ${ICONS[status]} ${stage}: ${status}${flow.mode === "dag" ? ` [${agent}]` : ""}`,
       flow.mode === "dag" && dependsOn.length > 0 && `     After: ${dependsOn.join(", ")}`,
-      ...labelled("     Task: ", flow.mode === "debate" ? "" : task, full),
-      ...labelled("     Output: ", output, full),
+      ...hanging("     Task: ", flow.mode === "debate" ? "" : task, full),
+      ...hanging("     Output: ", output, full),
     ]),
     omittedNote(flow.omitted),
     ...progressLines(flow.progress),

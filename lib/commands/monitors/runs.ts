@@ -1,3 +1,4 @@
+import { bounded } from "../../engine/bounds.ts";
 import { firingsOf, requireMonitor } from "../../engine/monitor.ts";
 import { defineCommand } from "../_core/command.ts";
 import { limit, text } from "../_core/fields.ts";
@@ -11,8 +12,8 @@ export default defineCommand({
   input: { name: text("The monitor"), limit: limit(20) },
   async run({ name, limit }, context) {
     const all = await (await context.team()).read((state) => firingsOf(state, requireMonitor(state, name), 0));
-    const runs = all.slice(0, limit || undefined);
-    return { runs, omitted: all.length - runs.length };
+    const [runs, omitted] = bounded(all, limit);
+    return { runs, omitted };
   },
   text: ({ runs, omitted }, { name }) => [
     runs.length === 0 && `${name} has not fired.`,

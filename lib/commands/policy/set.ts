@@ -3,11 +3,8 @@ import { requireBranch } from "../../git/repository.ts";
 import { gitOf } from "../../workflow/team-git.ts";
 import { defineCommand, usageError } from "../_core/command.ts";
 import { by, choice, integer, list, optional, text } from "../_core/fields.ts";
+import { commandOrNone } from "../_shared/command-option.ts";
 import { policyLines } from "./_show.ts";
-
-function commandOrNone(command: string | undefined): string | null | undefined {
-  return command === undefined ? undefined : command.trim() || null;
-}
 
 export default defineCommand({
   summary: "Set the team's checks and gates",

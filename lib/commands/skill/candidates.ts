@@ -1,3 +1,4 @@
+import { bounded } from "../../engine/bounds.ts";
 import { skillCandidates } from "../../engine/team-skill-steps.ts";
 import { plural } from "../../engine/text.ts";
 import { defineCommand } from "../_core/command.ts";
@@ -11,8 +12,8 @@ export default defineCommand({
   input: { minTasks: withDefault(integer("How often a flow must have been repeated", 1), 3), limit: limit(20) },
   async run({ minTasks, limit }, context) {
     const all = await (await context.team()).read((state) => skillCandidates(state, minTasks));
-    const candidates = all.slice(0, limit || undefined);
-    return { candidates, omitted: all.length - candidates.length };
+    const [candidates, omitted] = bounded(all, limit);
+    return { candidates, omitted };
   },
   text: ({ candidates, omitted }, { minTasks }) => [
     candidates.length === 0 && `no role has delivered ${plural(minTasks, "task")} in one area`,

@@ -1,3 +1,4 @@
+import { bounded } from "../../engine/bounds.ts";
 import { readSettings } from "../../store/settings.ts";
 import { liveSlots, slotUse } from "../../store/slots.ts";
 import { defineCommand } from "../_core/command.ts";
@@ -13,8 +14,8 @@ export default defineCommand({
     const team = await context.team();
     const only = providerName(provider);
     const live = liveSlots(team).filter((slot) => slot.provider === (only ?? slot.provider));
-    const slots = live.slice(0, limit || undefined);
-    return { providers: slotUse(readSettings(team), live, only), slots, omitted: live.length - slots.length };
+    const [slots, omitted] = bounded(live, limit);
+    return { providers: slotUse(readSettings(team), live, only), slots, omitted };
   },
   text: ({ providers, slots, omitted }) => [
     ...providers.flatMap((use) => [

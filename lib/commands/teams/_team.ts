@@ -1,11 +1,11 @@
 import { Refusal } from "../../engine/refusal.ts";
 import { type Kind, kind, type State } from "../../engine/state.ts";
 import { sample } from "../../engine/text.ts";
-import { findProject, startFolder, teamNames } from "../../store/locate.ts";
-import { Team } from "../../store/team.ts";
+import type { Team } from "../../store/team.ts";
 import { openRecovered } from "../../workflow/open-team.ts";
 import type { Context } from "../_core/command.ts";
 import { text } from "../_core/fields.ts";
+import { projectTeams } from "../_shared/project-teams.ts";
 
 /** Where a team's teammates work unless they are told otherwise. Only a team from `teams create` has this record. */
 export interface Workplace {
@@ -37,10 +37,4 @@ export async function openNamed(context: Context, team: string): Promise<Team> {
     }Start one with: teamwork teams create NAME`;
     throw new Refusal(error.code, `there is no team "${team}"`, hint);
   }
-}
-
-/** Every team of the project. */
-export function projectTeams({ host, selection }: Context): Team[] {
-  const project = findProject(startFolder(host, selection));
-  return project === undefined ? [] : teamNames(project).map((name) => new Team(host, project, name));
 }

@@ -1,5 +1,5 @@
 import { defineCommand } from "../_core/command.ts";
-import { projectTeams } from "./_team.ts";
+import { projectTeams } from "../_shared/project-teams.ts";
 import { teammateRows, teammatesOf } from "./_teammates.ts";
 
 export default defineCommand({

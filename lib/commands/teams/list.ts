@@ -1,10 +1,11 @@
+import { bounded } from "../../engine/bounds.ts";
 import { messageOf } from "../../engine/refusal.ts";
 import { plural } from "../../engine/text.ts";
 import type { Team } from "../../store/team.ts";
 import { defineCommand } from "../_core/command.ts";
 import { limit } from "../_core/fields.ts";
 import { omittedNote, paint } from "../_core/lines.ts";
-import { projectTeams } from "./_team.ts";
+import { projectTeams } from "../_shared/project-teams.ts";
 import { teammatesOf } from "./_teammates.ts";
 
 type Listed =
@@ -35,8 +36,8 @@ export default defineCommand({
         describe(team).catch((error): Listed => ({ team: team.name, updated: "", error: messageOf(error) }))
       ),
     );
-    const teams = all.sort((a, b) => a.updated < b.updated ? 1 : -1).slice(0, limit || undefined);
-    return { teams, omitted: all.length - teams.length };
+    const [teams, omitted] = bounded(all.sort((a, b) => a.updated < b.updated ? 1 : -1), limit);
+    return { teams, omitted };
   },
   text: ({ teams, omitted }) => [
     teams.length === 0 && "There is no team here. Start one with: teamwork teams create NAME",

@@ -1,3 +1,4 @@
+import { bounded } from "../../engine/bounds.ts";
 import { openQuestions } from "../../engine/message.ts";
 import { addSpend, describeSpend, UNKNOWN_SPEND } from "../../engine/run.ts";
 import { clip, plural } from "../../engine/text.ts";
@@ -23,7 +24,7 @@ export default defineCommand({
     const team = await openNamed(context, name);
     const all = await teammatesOf(team);
     const news = all.filter(({ isActive, updated }) => isActive || Date.parse(updated ?? "1970-01-01") > after);
-    const teammates = news.slice(0, limit || undefined);
+    const [teammates, omitted] = bounded(news, limit);
     const isDue = all.some(({ state, after }) => state === "pending" && after.length === 0);
     return {
       team: team.name,
@@ -35,7 +36,7 @@ export default defineCommand({
       updated: all.flatMap(({ updated }) => updated ?? []).sort().at(-1) ?? null,
       questions: (await team.read(openQuestions)).map(({ from, text }) => ({ from, text: clip(text) })),
       teammates,
-      omitted: news.length - teammates.length,
+      omitted,
     };
   },
   text: ({ team, total, completed, spend, teammates, questions, omitted }) => [

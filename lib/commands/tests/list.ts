@@ -1,3 +1,4 @@
+import { bounded } from "../../engine/bounds.ts";
 import { testStanding } from "../../engine/standing.ts";
 import { LAYERS } from "../../engine/test-layers.ts";
 import { TEST_RECORDS } from "../../engine/test-records.ts";
@@ -6,7 +7,7 @@ import { baseFingerprint } from "../../workflow/fingerprint.ts";
 import { defineCommand } from "../_core/command.ts";
 import { choice, flag, limit, optional } from "../_core/fields.ts";
 import { omittedNote, paintState } from "../_core/lines.ts";
-import { backingLines, bounded } from "../_evidence.ts";
+import { backingLines } from "../_evidence.ts";
 
 export default defineCommand({
   summary: "List the test records and how they stand",

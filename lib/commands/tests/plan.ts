@@ -1,3 +1,4 @@
+import { bounded } from "../../engine/bounds.ts";
 import { EXIT } from "../../engine/refusal.ts";
 import { type Cell, coverage } from "../../engine/standing.ts";
 import { layerRole, LAYERS } from "../../engine/test-layers.ts";
@@ -6,7 +7,6 @@ import { baseFingerprint } from "../../workflow/fingerprint.ts";
 import { defineCommand } from "../_core/command.ts";
 import { limit } from "../_core/fields.ts";
 import { omittedNote, paint } from "../_core/lines.ts";
-import { bounded } from "../_evidence.ts";
 
 const MARKS: Record<Cell["standing"], string> = { passing: "+", failing: "!", pending: ".", stale: "~", missing: "?" };
 const LEGEND = [...Object.entries(MARKS).map(([standing, mark]) => `${mark} ${standing}`), "· not required"].join("  ");

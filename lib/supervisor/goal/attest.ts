@@ -1,6 +1,6 @@
+import { boundMessage } from "../../engine/bounds.ts";
 import { CRITERIA, type Criterion } from "../../engine/criteria.ts";
 import { readVerdict } from "../../engine/final-message.ts";
-import { boundMessage } from "../../engine/run-record.ts";
 import type { Team } from "../../store/team.ts";
 import { verifyCriterion } from "../../workflow/verify.ts";
 import { background, paragraphs } from "../briefs.ts";

@@ -1,4 +1,3 @@
-import { outputTail } from "../../checks/output.ts";
 import { runChecks } from "../../checks/run-checks.ts";
 import { describeEvidence } from "../../engine/evidence.ts";
 import { type Policy, policyOf, setPolicy } from "../../engine/policy.ts";
@@ -7,6 +6,7 @@ import { defined } from "../../engine/state.ts";
 import { TASKS } from "../../engine/task.ts";
 import type { Git } from "../../git/git.ts";
 import type { Team } from "../../store/team.ts";
+import { describeRed } from "../../workflow/red-check.ts";
 import { gitOf } from "../../workflow/team-git.ts";
 import { detectCommands, type ProjectCommands } from "./project-commands.ts";
 import { baseTip } from "./read-only-runs.ts";
@@ -69,10 +69,7 @@ export async function layGroundwork(team: Team, groundwork: Groundwork): Promise
   const [executed] = await runChecks(team, { commands, commit, signal });
   const isRed = executed !== undefined && executed.outcome !== "pass";
   if (isRed) {
-    const failure = `the check fails before any work: ${describeEvidence(executed)}\n${await outputTail(
-      team,
-      executed,
-    )}`;
+    const failure = `the check fails before any work: ${describeRed(team, executed)}`;
     if (!await acceptRed(failure)) {
       const hint = "Fix the project, or correct --check, --setup or --copy, and continue with: teamwork run\n" +
         "If the goal is to make it pass, add --accept-red. No task lands until it does.";

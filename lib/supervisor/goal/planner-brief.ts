@@ -1,7 +1,7 @@
+import { boundMessage } from "../../engine/bounds.ts";
 import { CRITERIA } from "../../engine/criteria.ts";
 import { formatDependency } from "../../engine/dependencies.ts";
 import { policyOf } from "../../engine/policy.ts";
-import { boundMessage } from "../../engine/run-record.ts";
 import type { State } from "../../engine/state.ts";
 import { OPEN, type Task, TASKS } from "../../engine/task.ts";
 import { LAYERS } from "../../engine/test-layers.ts";

@@ -1,9 +1,9 @@
+import { boundMessage } from "../../engine/bounds.ts";
 import { CRITERIA } from "../../engine/criteria.ts";
 import { InvalidPlan, type Plan, type Problem } from "../../engine/plan.ts";
 import { policyOf } from "../../engine/policy.ts";
 import { Refusal } from "../../engine/refusal.ts";
 import { findLane } from "../../engine/roster.ts";
-import { boundMessage } from "../../engine/run-record.ts";
 import type { State } from "../../engine/state.ts";
 import { openTasks, type TaskGraph, taskGraph } from "../../engine/task-graph.ts";
 import { TEST_RECORDS } from "../../engine/test-records.ts";

@@ -1,3 +1,4 @@
+import { fitting } from "../../engine/bounds.ts";
 import { describeEvidence } from "../../engine/evidence.ts";
 import { collapse, cut, plural } from "../../engine/text.ts";
 import type { GoalReport } from "./report.ts";
@@ -42,7 +43,6 @@ export function pullRequestBody(report: GoalReport, reasons: readonly string[], 
       ),
     ]),
   ];
-  let length = 0;
-  const kept = lines.filter((line) => (length += line.length + 1) <= LONGEST_BODY);
+  const kept = fitting(lines, LONGEST_BODY, (line) => line.length + 1);
   return [...kept, ...(kept.length < lines.length ? ["", "The rest did not fit."] : []), ""].join("\n");
 }

@@ -1,6 +1,4 @@
-import { outputTail } from "../../checks/output.ts";
 import { CRITERIA } from "../../engine/criteria.ts";
-import { describeEvidence } from "../../engine/evidence.ts";
 import { type Message, openQuestions, sendMessage } from "../../engine/message.ts";
 import { Refusal } from "../../engine/refusal.ts";
 import { AGENTS } from "../../engine/roster.ts";
@@ -10,6 +8,7 @@ import type { Reason } from "../../engine/stop.ts";
 import { OPEN, TASKS } from "../../engine/task.ts";
 import type { Team } from "../../store/team.ts";
 import { applyPlanText } from "../../workflow/apply-plan.ts";
+import { describeRed } from "../../workflow/red-check.ts";
 import { stopReasons } from "../../workflow/stop.ts";
 import { verify } from "../../workflow/verify.ts";
 import { needsOf } from "../needs.ts";
@@ -101,9 +100,7 @@ async function assess(team: Team, allDone: boolean, { signal, tell }: Pursuer): 
   const { results, passed } = await verify(team, team.identity(), { signal });
   const red = Map.groupBy(results.filter(({ executed }) => executed.outcome !== "pass"), (it) => it.executed.command);
   const findings = [...red.values()].map((same) =>
-    `${same.map(({ id }) => id).join(", ")} ${describeEvidence(same[0].executed)}\n${
-      outputTail(team, same[0].executed)
-    }`
+    `${same.map(({ id }) => id).join(", ")} ${describeRed(team, same[0].executed)}`
   );
   // An attestation never goes stale, so it waits for code that nothing else will change.
   if (allDone && passed) findings.push(...await attestCriteria(team, signal));

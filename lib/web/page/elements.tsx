@@ -1,6 +1,6 @@
 /** @jsxImportSource preact */
 import type { ComponentChildren, VNode } from "preact";
-import { elapsed } from "../../commands/_shared/status-view.ts";
+import { elapsed } from "../../commands/_shared/figures.ts";
 import { count } from "./format.ts";
 import { useNow } from "./live.ts";
 import { linkTo } from "./route.ts";

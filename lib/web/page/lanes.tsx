@@ -1,6 +1,6 @@
 /** @jsxImportSource preact */
 import type { VNode } from "preact";
-import { elapsed } from "../../commands/_shared/status-view.ts";
+import { elapsed } from "../../commands/_shared/figures.ts";
 import type { Parts } from "../parts.ts";
 import { AgentLink, Empty, percent, State, toneOf } from "./elements.tsx";
 import { clock } from "./format.ts";

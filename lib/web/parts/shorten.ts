@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import { mapTexts } from "../../engine/bounds.ts";
 import { cut } from "../../engine/text.ts";
 
 /** How many characters of a line, a paragraph and a whole text the page is sent. */
@@ -12,5 +13,5 @@ export function shorten(text: string, limit: number): string {
 
 /** JSON data with every text in it shortened. */
 export function shortenAll<T>(data: T, limit: number): T {
-  return JSON.parse(JSON.stringify(data, (_, value) => typeof value === "string" ? shorten(value, limit) : value));
+  return mapTexts(data, (text) => shorten(text, limit));
 }
