@@ -7,7 +7,7 @@ import { commitByHand } from "../workflow/commit-by-hand.ts";
 import { defineCommand } from "./_core/command.ts";
 import { choice, flag, integer, list, optional, text, withDefault } from "./_core/fields.ts";
 import { block } from "./_core/lines.ts";
-import { workingFolder } from "./_landing.ts";
+import { workingFolder } from "./_shared/landing.ts";
 
 const REQUIRED = ["goal", "deliverable", "why", "status", "result"] as const;
 

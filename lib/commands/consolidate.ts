@@ -3,7 +3,7 @@ import { consolidate, memoryLimits, plannedMoves } from "../engine/memory-consol
 import { defineCommand } from "./_core/command.ts";
 import { by, flag, limit } from "./_core/fields.ts";
 import { omittedNote } from "./_core/lines.ts";
-import { chosenOwners, OWNER_INPUT } from "./_memory.ts";
+import { chosenOwners, OWNER_INPUT } from "./_shared/memory.ts";
 
 export default defineCommand({
   summary: "Promote stale short-term entries, and archive what is over the caps",

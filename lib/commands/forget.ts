@@ -1,6 +1,6 @@
 import { forget, memoryOwner, resolveMemory } from "../engine/memory-edit.ts";
 import { defineCommand } from "./_core/command.ts";
-import { HANDLE_INPUT, memoryActor, writtenLines } from "./_memory.ts";
+import { HANDLE_INPUT, memoryActor, writtenLines } from "./_shared/memory.ts";
 
 export default defineCommand({
   summary: "Delete a memory entry",

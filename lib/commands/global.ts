@@ -3,7 +3,7 @@ import { remember } from "../engine/memory-edit.ts";
 import { GLOBAL } from "../engine/memory.ts";
 import { defineCommand } from "./_core/command.ts";
 import { by } from "./_core/fields.ts";
-import { NOTE_INPUT, writtenLines } from "./_memory.ts";
+import { NOTE_INPUT, writtenLines } from "./_shared/memory.ts";
 
 export default defineCommand({
   summary: "Add or update an entry in the memory of the whole team",

@@ -3,7 +3,7 @@ import { taskGraph } from "../engine/task-graph.ts";
 import { defineCommand } from "./_core/command.ts";
 import { choice, limit, withDefault } from "./_core/fields.ts";
 import { omittedNote } from "./_core/lines.ts";
-import { graphTree } from "./_graph-tree.ts";
+import { graphTree } from "./_shared/graph-tree.ts";
 
 export default defineCommand({
   summary: "Draw the tasks and their dependencies, with the critical path marked",

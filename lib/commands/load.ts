@@ -3,7 +3,7 @@ import { bestFirst, GLOBAL, MEMORIES, type MemoryLayer } from "../engine/memory.
 import { defineCommand } from "./_core/command.ts";
 import { flag, limit, text } from "./_core/fields.ts";
 import { omittedNote } from "./_core/lines.ts";
-import { clipped, entryLines, withinBytes } from "./_memory.ts";
+import { clipped, entryLines, withinBytes } from "./_shared/memory.ts";
 
 const BUDGET_BYTES = 3500;
 

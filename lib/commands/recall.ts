@@ -3,7 +3,7 @@ import { GLOBAL, MEMORIES, MEMORY_LAYERS } from "../engine/memory.ts";
 import { defineCommand } from "./_core/command.ts";
 import { choice, flag, limit, optional, text, withDefault } from "./_core/fields.ts";
 import { omittedNote } from "./_core/lines.ts";
-import { clipped, entryLines } from "./_memory.ts";
+import { clipped, entryLines } from "./_shared/memory.ts";
 
 export default defineCommand({
   summary: "Search memory, best match first",

@@ -2,7 +2,7 @@ import { memoryLimits } from "../engine/memory-consolidate.ts";
 import { memoryOwner, remember } from "../engine/memory-edit.ts";
 import { defineCommand } from "./_core/command.ts";
 import { by, choice, optional, text } from "./_core/fields.ts";
-import { memoryActor, NOTE_INPUT, writtenLines } from "./_memory.ts";
+import { memoryActor, NOTE_INPUT, writtenLines } from "./_shared/memory.ts";
 
 export default defineCommand({
   summary: "Add or update an entry in a role's memory",

@@ -4,7 +4,7 @@ import { revertTask } from "../workflow/revert.ts";
 import { defineCommand } from "./_core/command.ts";
 import { by, flag, optional, text } from "./_core/fields.ts";
 import { paintState } from "./_core/lines.ts";
-import { describeLandings, landingLines } from "./_landing.ts";
+import { describeLandings, landingLines } from "./_shared/landing.ts";
 
 export default defineCommand({
   summary: "Take a landed task out of the base again",

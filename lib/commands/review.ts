@@ -16,8 +16,8 @@ import { type Context, defineCommand, usageError } from "./_core/command.ts";
 import { by, choice, flag, force, limit, optional, repeated, text } from "./_core/fields.ts";
 import type { Input } from "./_core/fields.ts";
 import { block, type Lines, paintState } from "./_core/lines.ts";
-import { describeLandings, landingLines, type Landings } from "./_landing.ts";
-import { queueLines, reviewQueue } from "./_review-queue.ts";
+import { describeLandings, landingLines, type Landings } from "./_shared/landing.ts";
+import { queueLines, reviewQueue } from "./_review/queue.ts";
 
 const input = {
   agent: optional(text("The role whose queue has the task")),

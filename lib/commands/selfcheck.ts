@@ -14,7 +14,7 @@ import { gitOf } from "../workflow/team-git.ts";
 import { defineCommand } from "./_core/command.ts";
 import { by, choice, force, optional, repeated, text, withDefault } from "./_core/fields.ts";
 import { block, paint, paintState } from "./_core/lines.ts";
-import { selfcheckLines } from "./_landing.ts";
+import { selfcheckLines } from "./_shared/landing.ts";
 
 async function uncommittedFiles(team: Team, { worktree, branch }: Task): Promise<string[]> {
   if (!worktree || !exists(worktree)) return [];

@@ -3,7 +3,7 @@ import type { Host } from "../platform/host.ts";
 import { skillOverride } from "../workflow/skill-bundle.ts";
 import { createContext, defineCommand } from "./_core/command.ts";
 import { paintState } from "./_core/lines.ts";
-import { selftestSteps } from "./_selftest-steps.ts";
+import { selftestSteps } from "./_selftest/steps.ts";
 import { scratchHost } from "./_shared/scratch-host.ts";
 
 interface Outcome {

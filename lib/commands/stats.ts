@@ -2,7 +2,7 @@ import { memoryLimits } from "../engine/memory-consolidate.ts";
 import { GLOBAL, MEMORIES, MEMORY_LAYERS } from "../engine/memory.ts";
 import { defineCommand } from "./_core/command.ts";
 import { paint } from "./_core/lines.ts";
-import { chosenOwners, OWNER_INPUT } from "./_memory.ts";
+import { chosenOwners, OWNER_INPUT } from "./_shared/memory.ts";
 
 export default defineCommand({
   summary: "Show the size of each memory, and which are over a cap",

@@ -1,7 +1,7 @@
 import { memoryLimits } from "../engine/memory-consolidate.ts";
 import { memoryOwner, resolveMemory, touch } from "../engine/memory-edit.ts";
 import { defineCommand } from "./_core/command.ts";
-import { HANDLE_INPUT, memoryActor, writtenLines } from "./_memory.ts";
+import { HANDLE_INPUT, memoryActor, writtenLines } from "./_shared/memory.ts";
 
 export default defineCommand({
   summary: "Mark a memory entry as used",

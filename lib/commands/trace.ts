@@ -5,7 +5,7 @@ import { gitOf } from "../workflow/team-git.ts";
 import { defineCommand } from "./_core/command.ts";
 import { flag, limit, text } from "./_core/fields.ts";
 import { omittedNote, paint, paintState } from "./_core/lines.ts";
-import { eventRow } from "./ledger/_show.ts";
+import { eventRow } from "./_shared/event-row.ts";
 
 export default defineCommand({
   summary: "Follow one task, criterion, test, PR or dispute through every record",

@@ -6,7 +6,7 @@ import { verify } from "../workflow/verify.ts";
 import { defineCommand } from "./_core/command.ts";
 import { by, limit } from "./_core/fields.ts";
 import { block, omittedNote, paintState } from "./_core/lines.ts";
-import { redOutput } from "./_evidence.ts";
+import { redOutput } from "./_shared/evidence.ts";
 
 const OUTPUTS_SHOWN = 3;
 

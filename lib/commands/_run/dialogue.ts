@@ -5,7 +5,7 @@ import type { ProjectCommands } from "../../supervisor/goal/project-commands.ts"
 import type { Pursuer } from "../../supervisor/goal/pursue.ts";
 import type { Io } from "../_core/command.ts";
 import { block, type Lines, paint } from "../_core/lines.ts";
-import { graphTree } from "../_graph-tree.ts";
+import { graphTree } from "../_shared/graph-tree.ts";
 
 const YES = /^y(es)?$/i;
 const NO = /^(no?|q(uit)?)?$/i;

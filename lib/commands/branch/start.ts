@@ -6,7 +6,7 @@ import { requireCheckout } from "../../workflow/team-git.ts";
 import { defineCommand } from "../_core/command.ts";
 import { flag, optional, text } from "../_core/fields.ts";
 import { block } from "../_core/lines.ts";
-import { workingFolder } from "../_landing.ts";
+import { workingFolder } from "../_shared/landing.ts";
 
 export default defineCommand({
   summary: "Create a task's branch and switch to it",

@@ -7,7 +7,7 @@ import { baseFingerprint } from "../../workflow/fingerprint.ts";
 import { defineCommand } from "../_core/command.ts";
 import { flag, limit } from "../_core/fields.ts";
 import { omittedNote, paintState } from "../_core/lines.ts";
-import { backingLines } from "../_evidence.ts";
+import { backingLines } from "../_shared/evidence.ts";
 
 export default defineCommand({
   summary: "Show the criteria and how they stand",

@@ -5,7 +5,7 @@ import { verifyCriterion } from "../../workflow/verify.ts";
 import { defineCommand } from "../_core/command.ts";
 import { by, optional, text } from "../_core/fields.ts";
 import { block, paintState } from "../_core/lines.ts";
-import { backingLines, redOutput } from "../_evidence.ts";
+import { backingLines, redOutput } from "../_shared/evidence.ts";
 
 export default defineCommand({
   summary: "Verify a criterion, as a role other than its owner",

@@ -2,7 +2,7 @@ import { DECISION_KINDS, DECISIONS } from "../../engine/decision.ts";
 import { defineCommand } from "../_core/command.ts";
 import { choice, flag, limit, optional } from "../_core/fields.ts";
 import { omittedNote } from "../_core/lines.ts";
-import { clippedFields, labelled } from "../_labelled.ts";
+import { clippedFields, labelled } from "../_shared/labelled.ts";
 
 export default defineCommand({
   summary: "List decisions, newest first",

@@ -2,7 +2,7 @@ import { DISPUTES, UNRESOLVED } from "../../engine/dispute.ts";
 import { defineCommand } from "../_core/command.ts";
 import { flag, limit } from "../_core/fields.ts";
 import { omittedNote } from "../_core/lines.ts";
-import { clippedFields, labelled } from "../_labelled.ts";
+import { clippedFields, labelled } from "../_shared/labelled.ts";
 import { seated, standing } from "./_show.ts";
 
 export default defineCommand({

@@ -1,7 +1,7 @@
 import { findDispute, sign } from "../../engine/dispute-steps.ts";
 import { defineCommand } from "../_core/command.ts";
 import { optional, text } from "../_core/fields.ts";
-import { labelled } from "../_labelled.ts";
+import { labelled } from "../_shared/labelled.ts";
 import { seated, standing, STEP_INPUT } from "./_show.ts";
 
 export default defineCommand({

@@ -1,7 +1,7 @@
 import { defineCommand } from "../_core/command.ts";
 import { integer, optional, text, withDefault } from "../_core/fields.ts";
 import { paint } from "../_core/lines.ts";
-import { eventRow } from "./_show.ts";
+import { eventRow } from "../_shared/event-row.ts";
 
 export default defineCommand({
   summary: "Show the latest ledger records",

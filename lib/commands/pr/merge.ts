@@ -1,7 +1,7 @@
 import { mergeAll, mergeOne } from "../../workflow/pull-request.ts";
 import { defineCommand, usageError } from "../_core/command.ts";
 import { by, flag, force, optional, text } from "../_core/fields.ts";
-import { describeLandings, landingExitCode, landingLines } from "../_landing.ts";
+import { describeLandings, landingExitCode, landingLines } from "../_shared/landing.ts";
 
 export default defineCommand({
   summary: "Land an approved PR, or all of them",

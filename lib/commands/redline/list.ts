@@ -2,7 +2,7 @@ import { RED_LINES } from "../../engine/red-line.ts";
 import { defineCommand } from "../_core/command.ts";
 import { flag, limit } from "../_core/fields.ts";
 import { omittedNote } from "../_core/lines.ts";
-import { clippedFields, labelled } from "../_labelled.ts";
+import { clippedFields, labelled } from "../_shared/labelled.ts";
 
 export default defineCommand({
   summary: "List red lines, newest first",

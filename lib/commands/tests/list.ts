@@ -7,7 +7,7 @@ import { baseFingerprint } from "../../workflow/fingerprint.ts";
 import { defineCommand } from "../_core/command.ts";
 import { choice, flag, limit, optional } from "../_core/fields.ts";
 import { omittedNote, paintState } from "../_core/lines.ts";
-import { backingLines } from "../_evidence.ts";
+import { backingLines } from "../_shared/evidence.ts";
 
 export default defineCommand({
   summary: "List the test records and how they stand",

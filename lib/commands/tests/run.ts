@@ -5,7 +5,7 @@ import { runTestRecord } from "../../workflow/verify.ts";
 import { defineCommand } from "../_core/command.ts";
 import { by, choice, force, optional, repeated, text, withDefault } from "../_core/fields.ts";
 import { block, paintState } from "../_core/lines.ts";
-import { backingLines, redOutput } from "../_evidence.ts";
+import { backingLines, redOutput } from "../_shared/evidence.ts";
 
 export default defineCommand({
   summary: "Run a test record, or attest one that has no command",

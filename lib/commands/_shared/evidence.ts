@@ -1,8 +1,8 @@
-import { outputTail } from "../checks/output.ts";
-import { describeEvidence, type Executed } from "../engine/evidence.ts";
-import type { Backing } from "../engine/proof.ts";
-import { clip } from "../engine/text.ts";
-import type { Team } from "../store/team.ts";
+import { outputTail } from "../../checks/output.ts";
+import { describeEvidence, type Executed } from "../../engine/evidence.ts";
+import type { Backing } from "../../engine/proof.ts";
+import { clip } from "../../engine/text.ts";
+import type { Team } from "../../store/team.ts";
 
 /** What backs a record, a line for each kind of evidence. */
 export function backingLines({ executed, attested }: Backing, full = false): string[] {

@@ -1,7 +1,7 @@
-import { SEE_ALSO, treeRows } from "../engine/task-drawing.ts";
-import type { TaskGraph } from "../engine/task-graph.ts";
-import { cut, plural } from "../engine/text.ts";
-import { type Lines, paint, paintState } from "./_core/lines.ts";
+import { SEE_ALSO, treeRows } from "../../engine/task-drawing.ts";
+import type { TaskGraph } from "../../engine/task-graph.ts";
+import { cut, plural } from "../../engine/text.ts";
+import { type Lines, paint, paintState } from "../_core/lines.ts";
 
 /** The graph as a tree, with a star on each task of the critical path. */
 export function graphTree({ tasks, criticalPath, criticalPathLength }: TaskGraph): Lines {

@@ -1,11 +1,11 @@
-import { bounded } from "../engine/bounds.ts";
-import { describeEvidence } from "../engine/evidence.ts";
-import { reviewHolder } from "../engine/review-claim.ts";
-import { laneOf } from "../engine/roster.ts";
-import type { State } from "../engine/state.ts";
-import { awaitsVerdict, submittedCommit, type Task, TASKS } from "../engine/task.ts";
-import { clip, collapse } from "../engine/text.ts";
-import { type Lines, omittedNote, paint } from "./_core/lines.ts";
+import { bounded } from "../../engine/bounds.ts";
+import { describeEvidence } from "../../engine/evidence.ts";
+import { reviewHolder } from "../../engine/review-claim.ts";
+import { laneOf } from "../../engine/roster.ts";
+import type { State } from "../../engine/state.ts";
+import { awaitsVerdict, submittedCommit, type Task, TASKS } from "../../engine/task.ts";
+import { clip, collapse } from "../../engine/text.ts";
+import { type Lines, omittedNote, paint } from "../_core/lines.ts";
 
 /** A task that awaits a verdict. */
 export interface Waiting extends Pick<Task, "ref" | "id" | "role" | "title" | "priority" | "authors" | "pr" | "flags"> {

@@ -1,12 +1,12 @@
-import { describeEvidence } from "../engine/evidence.ts";
-import { EXIT } from "../engine/refusal.ts";
-import { requireTask } from "../engine/task-handle.ts";
-import type { Task } from "../engine/task.ts";
-import { findProject, startFolder } from "../store/locate.ts";
-import type { Team } from "../store/team.ts";
-import type { LandReport } from "../workflow/land.ts";
-import type { Context } from "./_core/command.ts";
-import { block, type Lines, paint, paintState } from "./_core/lines.ts";
+import { describeEvidence } from "../../engine/evidence.ts";
+import { EXIT } from "../../engine/refusal.ts";
+import { requireTask } from "../../engine/task-handle.ts";
+import type { Task } from "../../engine/task.ts";
+import { findProject, startFolder } from "../../store/locate.ts";
+import type { Team } from "../../store/team.ts";
+import type { LandReport } from "../../workflow/land.ts";
+import type { Context } from "../_core/command.ts";
+import { block, type Lines, paint, paintState } from "../_core/lines.ts";
 
 /** The folder that a git command acts in: the one it was pointed at if that is in the project, else the project. */
 export function workingFolder({ host, selection }: Context, team: Team): string {

@@ -1,6 +1,6 @@
-import { mapTexts } from "../engine/bounds.ts";
-import { clip } from "../engine/text.ts";
-import { block } from "./_core/lines.ts";
+import { mapTexts } from "../../engine/bounds.ts";
+import { clip } from "../../engine/text.ts";
+import { block } from "../_core/lines.ts";
 
 const FIELD_CHARACTERS = 200;
 

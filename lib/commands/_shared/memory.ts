@@ -1,13 +1,13 @@
-import type { Identity } from "../engine/actor.ts";
-import { fitting } from "../engine/bounds.ts";
-import { memoryOwners, type Move } from "../engine/memory-consolidate.ts";
-import { memoryOwner, type Remembered } from "../engine/memory-edit.ts";
-import { GLOBAL, type Memory, MEMORY_LAYERS } from "../engine/memory.ts";
-import type { State } from "../engine/state.ts";
-import { clip, collapse, cut, plural, sample } from "../engine/text.ts";
-import type { Team } from "../store/team.ts";
-import { by, choice, flag, integer, list, optional, text } from "./_core/fields.ts";
-import { block, type Line, type Lines, paint } from "./_core/lines.ts";
+import type { Identity } from "../../engine/actor.ts";
+import { fitting } from "../../engine/bounds.ts";
+import { memoryOwners, type Move } from "../../engine/memory-consolidate.ts";
+import { memoryOwner, type Remembered } from "../../engine/memory-edit.ts";
+import { GLOBAL, type Memory, MEMORY_LAYERS } from "../../engine/memory.ts";
+import type { State } from "../../engine/state.ts";
+import { clip, collapse, cut, plural, sample } from "../../engine/text.ts";
+import type { Team } from "../../store/team.ts";
+import { by, choice, flag, integer, list, optional, text } from "../_core/fields.ts";
+import { block, type Line, type Lines, paint } from "../_core/lines.ts";
 
 const ENTRY_CHARS = 400;
 const LABEL_CHARS = 80;
