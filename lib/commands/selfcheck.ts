@@ -5,7 +5,7 @@ import { resolveTask } from "../engine/task-handle.ts";
 import { MAX_ATTEMPTS } from "../engine/task-return.ts";
 import { mustLand, type Task } from "../engine/task.ts";
 import { sample } from "../engine/text.ts";
-import { checkoutStatus } from "../git/checkout.ts";
+import { checkoutStatus } from "../git/status.ts";
 import { exists } from "../platform/files.ts";
 import type { Team } from "../store/team.ts";
 import { ownWork } from "../workflow/commit-by-hand.ts";

@@ -1,3 +1,4 @@
+import { basename, dirname, normalize, relative } from "pathe";
 import { unlessMissing } from "./files.ts";
 
 /** Visits a path and all below it, without following links. `visit` returns false to pass over a folder's content. */
@@ -35,4 +36,16 @@ export function entryNames(folder: string): string[] {
 /** Removes a file if it is there. */
 export function removeFile(path: string): void {
   unlessMissing(() => Deno.removeSync(path));
+}
+
+/** Where a path under `root` really is, relative to it; `undefined` if a link on the way dangles or leads outside. */
+export function pathInside(root: string, path: string): string | undefined {
+  const full = `${root}/${path}`;
+  if (!unlessMissing(() => Deno.lstatSync(full))) {
+    const parent = dirname(path) === "." ? "" : pathInside(root, dirname(path));
+    return parent === undefined ? undefined : normalize(`${parent || "."}/${basename(path)}`);
+  }
+  const real = unlessMissing(() => Deno.realPathSync(full));
+  const inside = real && relative(Deno.realPathSync(root), real);
+  return inside === undefined || /^(\.\.|\.git|[A-Za-z]:)(\/|$)/.test(inside) ? undefined : inside;
 }

@@ -9,11 +9,11 @@ import { requireTask, resolveTask } from "../engine/task-handle.ts";
 import { joinTask } from "../engine/task-submit.ts";
 import { changeTask, type Task, TASKS } from "../engine/task.ts";
 import { plural, sample } from "../engine/text.ts";
-import { checkoutStatus, isMerging, type LocalChange, stageChanges } from "../git/checkout.ts";
 import type { Git } from "../git/git.ts";
+import { checkoutStatus, isMerging, type LocalChange, stageChanges } from "../git/status.ts";
 import { unlessMissing } from "../platform/files.ts";
 import type { Team } from "../store/team.ts";
-import { commitOutput, commitStaged, withoutProvided } from "./commit-work.ts";
+import { commitOutput, commitStaged, withoutProvided } from "./commit-staged.ts";
 import { setUpFiles } from "./records.ts";
 import { gitOf, requireCheckout, styledMessage } from "./team-git.ts";
 

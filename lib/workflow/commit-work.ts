@@ -1,46 +1,19 @@
-import { providedIn } from "../checks/provisions.ts";
 import type { Identity } from "../engine/actor.ts";
 import { type CommitText, conventionalSubject } from "../engine/commit-message.ts";
-import { type Policy, policyOf } from "../engine/policy.ts";
+import { policyOf } from "../engine/policy.ts";
 import { requireTask } from "../engine/task-handle.ts";
 import { blockTask, sendBack } from "../engine/task-return.ts";
 import { baseOf } from "../engine/task-submit.ts";
 import type { Task } from "../engine/task.ts";
-import { checkoutStatus, isMerging, type LocalChange, stageChanges } from "../git/checkout.ts";
-import type { GitResult } from "../git/git.ts";
-import { hookOptions } from "../git/hooks.ts";
+import { checkoutStatus, isMerging, stageChanges } from "../git/status.ts";
 import { exists } from "../platform/files.ts";
 import type { Team } from "../store/team.ts";
+import { commitOutput, commitStaged, withoutProvided } from "./commit-staged.ts";
 import { withSetupHint } from "./red-check.ts";
 import { returnToBranch, workLeftBehind } from "./stray-work.ts";
-import { gitOf, identityOf, styledMessage } from "./team-git.ts";
+import { gitOf } from "./team-git.ts";
 
-const OUTPUT_CHARS = 4000;
 const TYPES = new Map([["tester", "test"], ["technical-writer", "docs"], ["architect", "docs"]]);
-
-/** Commits what is staged as a role. The project's hooks and its signing apply. */
-export async function commitStaged(
-  team: Team,
-  folder: string,
-  policy: Policy,
-  text: CommitText,
-  { attended, only = [] }: { attended: boolean; only?: readonly string[] },
-): Promise<GitResult> {
-  const args = ["-c", "maintenance.auto=false", "commit", "--quiet", "--cleanup=whitespace", "--file=-", "--", ...only];
-  const options = { stdin: styledMessage(policy, text), env: identityOf(team, policy, text.role), detached: !attended };
-  return gitOf(team, folder).attempt([...await hookOptions(gitOf(team)), ...args], options);
-}
-
-/** The end of what a failed commit printed. */
-export function commitOutput({ stdout, stderr }: GitResult): string {
-  return `${stdout}\n${stderr}`.trim().slice(-OUTPUT_CHARS).toWellFormed();
-}
-
-/** The changes less the files that the policy's `copy` and `setup` put into the worktree. */
-export function withoutProvided(worktree: string, changes: readonly LocalChange[]): LocalChange[] {
-  const isProvided = providedIn(worktree);
-  return changes.filter(({ path, code }) => code !== "??" || !isProvided(path));
-}
 
 function textOf({ ref, id, role, title, area, bug, claimedBy }: Task): CommitText {
   const type = bug ? "fix" : TYPES.get(role) ?? "feat";

@@ -7,12 +7,13 @@ import { TASKS } from "../engine/task.ts";
 import { teamRecord } from "../engine/team.ts";
 import { readBranches } from "../git/branches.ts";
 import { isAncestor } from "../git/revisions.ts";
+import { pathInside } from "../platform/file-tree.ts";
 import { exists, replaceFile, unlessMissing } from "../platform/files.ts";
 import { stateFolder } from "../platform/state-folder.ts";
 import { gitFolder, workspaceFolder } from "../store/layout.ts";
 import type { Team } from "../store/team.ts";
 import { withoutBlock } from "./managed-block.ts";
-import { DOCS, ownDocs, pathInside } from "./team-docs.ts";
+import { DOCS, ownDocs } from "./team-docs.ts";
 import { gitOf } from "./team-git.ts";
 
 /** What leaving a project did, or would do. */

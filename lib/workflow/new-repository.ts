@@ -2,8 +2,8 @@ import { dirname, normalize } from "pathe";
 import { EXIT, Refusal } from "../engine/refusal.ts";
 import { sample } from "../engine/text.ts";
 import type { Git } from "../git/git.ts";
+import { pathInside } from "../platform/file-tree.ts";
 import { exists, readText, unlessMissing } from "../platform/files.ts";
-import { pathInside } from "./team-docs.ts";
 
 const IGNORED: Readonly<Record<string, string>> = {
   "local state": ".pi/",

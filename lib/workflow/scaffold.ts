@@ -3,6 +3,7 @@ import { folderName } from "../engine/names.ts";
 import { roleTitle } from "../engine/roles.ts";
 import { type Agent, AGENTS, ROLES } from "../engine/roster.ts";
 import { teamRecord } from "../engine/team.ts";
+import { pathInside } from "../platform/file-tree.ts";
 import { exists, readText, replaceFile, unlessMissing } from "../platform/files.ts";
 import type { Host } from "../platform/host.ts";
 import { ensureSettings } from "../store/settings.ts";
@@ -10,7 +11,7 @@ import type { Team } from "../store/team.ts";
 import { charterPath, standardCharter } from "./charter.ts";
 import { blockOf, withBlock } from "./managed-block.ts";
 import { template } from "./skill-bundle.ts";
-import { blankDocument, DOCS, docsRoot, DOCUMENT_OWNERS, pathInside } from "./team-docs.ts";
+import { blankDocument, DOCS, docsRoot, DOCUMENT_OWNERS } from "./team-docs.ts";
 
 /** What became of the block in an `AGENTS.md`. */
 export type BlockOutcome = "created" | "updated" | "unchanged" | "links-outside" | "not-text";

@@ -8,6 +8,7 @@ import { FORMAT, NEW_TEAM, TEAM, TEAM_ID, type TeamRecord, teamRecord } from "..
 import { Git } from "../git/git.ts";
 import { branchTip, currentBranch, requireBranch } from "../git/repository.ts";
 import { findExecutable } from "../platform/executable.ts";
+import { pathInside } from "../platform/file-tree.ts";
 import { unlessMissing } from "../platform/files.ts";
 import type { Host } from "../platform/host.ts";
 import { lostLedger, partedCopy } from "../store/kept-ledger.ts";
@@ -19,7 +20,7 @@ import { Team } from "../store/team.ts";
 import { createRepository, enclosingRepository, makeFirstCommit } from "./new-repository.ts";
 import { scaffoldTeam } from "./scaffold.ts";
 import { skillOverride } from "./skill-bundle.ts";
-import { DOCS, pathInside } from "./team-docs.ts";
+import { DOCS } from "./team-docs.ts";
 import { gitOf } from "./team-git.ts";
 
 /** How a team is set up. For a team that exists, only `agents`, `policy` and `force` count. */

@@ -1,10 +1,10 @@
 import { dirname } from "pathe";
 import * as z from "zod/mini";
 import { Refusal } from "../engine/refusal.ts";
+import { pathInside } from "../platform/file-tree.ts";
 import { exists, readText, replaceFile, unlessMissing } from "../platform/files.ts";
 import { sha256 } from "../platform/sha256.ts";
 import type { SkillFiles } from "./skill-source.ts";
-import { pathInside } from "./team-docs.ts";
 
 /** Lists the files that we wrote in a folder, with their hashes. Nothing else there is ever deleted. */
 const MANIFEST = ".teamwork-files.json";

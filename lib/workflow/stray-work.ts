@@ -1,10 +1,10 @@
 import { readNote } from "../checks/pool-layout.ts";
 import { providedIn } from "../checks/provisions.ts";
 import { sample } from "../engine/text.ts";
-import type { LocalChange } from "../git/checkout.ts";
 import { gitAt } from "../git/configured.ts";
 import { fetchInto } from "../git/move-base.ts";
 import { requireCommit } from "../git/revisions.ts";
+import type { LocalChange } from "../git/status.ts";
 import { workInSubmodules } from "../git/worktree-rescue.ts";
 import { exists } from "../platform/files.ts";
 import type { Team } from "../store/team.ts";

@@ -3,26 +3,21 @@ import type { Identity } from "../engine/actor.ts";
 import type { Attested, Evidence, Executed } from "../engine/evidence.ts";
 import { refuseUnlessForced } from "../engine/override.ts";
 import { policyOf } from "../engine/policy.ts";
-import { finishedCommits, isBehind } from "../engine/prerequisites.ts";
 import { EXIT, Refusal } from "../engine/refusal.ts";
 import type { Draft } from "../engine/state.ts";
 import { checksOf, teamCheckOf } from "../engine/task-checks.ts";
 import { requireTask } from "../engine/task-handle.ts";
-import { mustMerge, prerequisitesChanged } from "../engine/task-land.ts";
 import { sendBack, type Setback } from "../engine/task-return.ts";
 import { admitSelfcheck, baseOf, judgement, openPullRequest, passSelfcheck } from "../engine/task-submit.ts";
-import { branchMoved } from "../engine/task-verdict.ts";
 import { mustLand, OPEN, type Task } from "../engine/task.ts";
 import { teamRecord } from "../engine/team.ts";
 import { hasRepro, type Repro, REPROS } from "../engine/test-records.ts";
-import { sample } from "../engine/text.ts";
-import { readBranches } from "../git/branches.ts";
-import { forkPoint, mergeTree } from "../git/merge.ts";
+import { forkPoint } from "../git/merge.ts";
 import { requireBranch } from "../git/repository.ts";
-import { findCommit, isAncestor } from "../git/revisions.ts";
 import type { Team } from "../store/team.ts";
-import { describeProblems, inspectChange, type Subject, subjectOf } from "./change-inspection.ts";
-import { type Inherited, inheritedRed, returnBlameless } from "./red-base.ts";
+import { failedSelfcheck, type Findings, inspectBranch } from "./branch-gates.ts";
+import { type Subject, subjectOf } from "./change-inspection.ts";
+import { inheritedRed, returnBlameless } from "./red-base.ts";
 import { describeRed, firstRed } from "./red-check.ts";
 import { gitOf } from "./team-git.ts";
 
@@ -52,18 +47,6 @@ interface Admitted {
   base: string | null;
   repro?: Repro;
   proofCommand: string | null;
-}
-
-/** What a self-check found. Without a setback it passed. */
-interface Findings extends Pick<Task, "flags" | "builtOn" | "measuredOn"> {
-  commit: string | null;
-  tree?: string;
-  runs: Executed[];
-  setback?: Setback;
-  /** Set where the setback is not the author's doing. */
-  inherited?: Inherited;
-  /** The gates that `--force` is asked to pass. */
-  forced?: Refusal;
 }
 
 function admit(draft: Draft, ref: string, { attested, failed, provesRepro, force }: Submission): Admitted {
@@ -99,68 +82,6 @@ function admit(draft: Draft, ref: string, { attested, failed, provesRepro, force
   };
 }
 
-function failure(reason: string, fields?: Partial<Task>): Setback {
-  return { action: "selfcheck.fail", reason, costsAttempt: true, fields };
-}
-
-/** What the branch holds of its prerequisites, and a setback if it lacks a merge. Ignoring one costs an attempt. */
-async function checkMerges(
-  team: Team,
-  subject: Subject,
-  commit: string,
-): Promise<Pick<Findings, "builtOn" | "setback">> {
-  const { task, base, prerequisites } = subject;
-  const git = gitOf(team);
-  const held = new Map(task.builtOn.map((entry) => [entry.task, entry.commit]));
-  const missing: string[] = [];
-  for (const other of prerequisites.filter((other) => isBehind(task, other))) {
-    const commits = finishedCommits(other);
-    const found = (await Promise.all(commits.map((one) => isAncestor(git, one, commit)))).indexOf(true);
-    if (found < 0) missing.push(other.ref);
-    else held.set(other.ref, commits[found]);
-  }
-  const builtOn = prerequisites.flatMap(({ ref }) => held.has(ref) ? [{ task: ref, commit: held.get(ref)! }] : []);
-  const wasAsked = task.repair === "merge";
-  if (missing.length > 0) return { builtOn, setback: { ...prerequisitesChanged(missing), costsAttempt: wasAsked } };
-  const { conflicts } = wasAsked && task.land ? await mergeTree(git, `refs/heads/${base}`, commit) : { conflicts: [] };
-  if (conflicts.length === 0) return { builtOn };
-  const setback = mustMerge("selfcheck.fail", `It conflicts with ${base} in: ${sample(conflicts, 20)}`);
-  return { builtOn, setback: { ...setback, costsAttempt: await ignoredMerge(team, task, commit) } };
-}
-
-/** A branch that ends in a new merge did as it was asked, and the base has moved again since. */
-async function ignoredMerge(team: Team, task: Task, commit: string): Promise<boolean> {
-  return task.selfcheck?.commit === commit ||
-    !await findCommit(gitOf(team), `${commit}^2`);
-}
-
-/** The gates that come before the checks. */
-async function inspectBranch(team: Team, subject: Subject, force?: string): Promise<Findings> {
-  const git = gitOf(team);
-  const branches = await readBranches(git, [subject.task.branch!, subject.base]);
-  const commit = branches.get(subject.task.branch!)?.tip;
-  const measuredOn = branches.get(subject.base)?.tip ?? await requireBranch(git, subject.base);
-  const nothing = { commit: commit ?? null, runs: [], flags: [], builtOn: subject.task.builtOn, measuredOn };
-  if (!commit) return { ...nothing, setback: { ...branchMoved(subject.task, commit), costsAttempt: true } };
-  const { builtOn, setback } = await checkMerges(team, subject, commit);
-  if (setback) return { ...nothing, setback };
-  const { problems, flags } = await inspectChange(git, { ...subject, task: { ...subject.task, builtOn } }, commit);
-  const found = { ...nothing, tree: branches.get(subject.task.branch!)!.tree, flags, builtOn };
-  if (problems.length === 0) return found;
-  const reason = describeProblems(problems);
-  if (force) return { ...found, forced: new Refusal("gate", reason, "Mend the change.", EXIT.gate) };
-  // The diff then holds the base's old work too, so the other gates say nothing of the author.
-  const rewritten = problems.find(({ gate }) => gate === "rewritten")?.reason;
-  if (rewritten) {
-    const costsAttempt = subject.task.feedback?.endsWith(rewritten) ?? false;
-    return { ...found, setback: { ...mustMerge("selfcheck.fail", rewritten), costsAttempt } };
-  }
-  return {
-    ...found,
-    setback: failure(reason, problems.some(({ gate }) => gate === "secret") ? { repair: "squash" } : {}),
-  };
-}
-
 /** A task whose own check is the team's has been asked to make it green, so the base is no excuse. */
 async function redFindings(
   team: Team,
@@ -169,9 +90,9 @@ async function redFindings(
   signal?: AbortSignal,
 ): Promise<Pick<Findings, "setback" | "inherited">> {
   const reason = `A check is red: ${describeRed(team, red)}`;
-  if (!subject || red.command !== teamCheck) return { setback: failure(reason) };
+  if (!subject || red.command !== teamCheck) return { setback: failedSelfcheck(reason) };
   const inherited = task.check === teamCheck ? undefined : await inheritedRed(team, subject.base, red, signal);
-  return { setback: failure(reason, { repair: "merge" }), inherited };
+  return { setback: failedSelfcheck(reason, { repair: "merge" }), inherited };
 }
 
 async function reproSetback(
@@ -184,7 +105,7 @@ async function reproSetback(
   if (!subject || !commit || !command) {
     return repro
       ? undefined
-      : failure(`The defect has no proof. Run: teamwork tests repro ${task.ref} --command COMMAND`);
+      : failedSelfcheck(`The defect has no proof. Run: teamwork tests repro ${task.ref} --command COMMAND`);
   }
   if (repro?.post.kind === "executed" && repro.post.commit === commit) return undefined;
   const preRev = await forkPoint(gitOf(team), commit, [
@@ -193,14 +114,14 @@ async function reproSetback(
   ]);
   const { proveRepro } = await import("./repro.ts");
   const { problem } = await proveRepro(team, who, task.ref, { command, preRev, postRev: commit, signal });
-  return problem === null ? undefined : failure(problem);
+  return problem === null ? undefined : failedSelfcheck(problem);
 }
 
 async function examine(team: Team, who: Identity, admitted: Admitted, submission: Submission): Promise<Findings> {
   const { task, subject, commands, base } = admitted;
   const { note, failed, force, provesRepro, signal } = submission;
   const nothing = { commit: null, runs: [], flags: [], builtOn: [], measuredOn: null };
-  if (failed) return { ...nothing, setback: { ...failure(note), costsAttempt: false } };
+  if (failed) return { ...nothing, setback: { ...failedSelfcheck(note), costsAttempt: false } };
   const found: Findings = subject ? await inspectBranch(team, subject, force) : nothing;
   if (found.setback) return found;
   const commit = found.commit ?? (base && commands.length > 0 ? await requireBranch(gitOf(team), base) : null);

@@ -1,7 +1,8 @@
-import { basename, dirname, normalize, relative } from "pathe";
+import { basename } from "pathe";
 import { policyOf } from "../engine/policy.ts";
 import { type TeamRecord, teamRecord } from "../engine/team.ts";
-import { readText, unlessMissing } from "../platform/files.ts";
+import { pathInside } from "../platform/file-tree.ts";
+import { readText } from "../platform/files.ts";
 import type { Host } from "../platform/host.ts";
 import type { Team } from "../store/team.ts";
 import { blockOf, withBlock } from "./managed-block.ts";
@@ -39,18 +40,6 @@ export function docsFolder(team: Team, record: Pick<TeamRecord, "docs">): string
 /** What a document holds before anyone writes in it, such as the heading of `Archive.md`. */
 export function blankDocument(host: Host, name: string): string {
   return template(host, `docs/${name}`);
-}
-
-/** Where a path under `root` really is, relative to it; `undefined` if a link on the way dangles or leads outside. */
-export function pathInside(root: string, path: string): string | undefined {
-  const full = `${root}/${path}`;
-  if (!unlessMissing(() => Deno.lstatSync(full))) {
-    const parent = dirname(path) === "." ? "" : pathInside(root, dirname(path));
-    return parent === undefined ? undefined : normalize(`${parent || "."}/${basename(path)}`);
-  }
-  const real = unlessMissing(() => Deno.realPathSync(full));
-  const inside = real && relative(Deno.realPathSync(root), real);
-  return inside === undefined || /^(\.\.|\.git|[A-Za-z]:)(\/|$)/.test(inside) ? undefined : inside;
 }
 
 function sameText(one: string, other: string): boolean {

@@ -1,6 +1,6 @@
 import { resolveTask } from "../../engine/task-handle.ts";
 import { clip } from "../../engine/text.ts";
-import { isMerging } from "../../git/checkout.ts";
+import { isMerging } from "../../git/status.ts";
 import { startWork } from "../../workflow/start-work.ts";
 import { requireCheckout } from "../../workflow/team-git.ts";
 import { defineCommand } from "../_core/command.ts";
