@@ -1,6 +1,7 @@
-import { isAbsolute, normalize, relative, resolve } from "pathe";
+import { isAbsolute, relative, resolve } from "pathe";
 import type { Artifact } from "../engine/evidence.ts";
 import { Refusal } from "../engine/refusal.ts";
+import { realPath } from "../platform/file-tree.ts";
 import { unlessMissing } from "../platform/files.ts";
 import { findProject } from "../store/locate.ts";
 import type { Team } from "../store/team.ts";
@@ -19,11 +20,11 @@ export async function hashFile(path: string): Promise<Omit<Artifact, "path">> {
 
 /** The folder that typed paths and revisions are relative to: the current one, if it is the project's or a worktree's. */
 export function callersFolder({ host, project }: Team): string {
-  return findProject(normalize(Deno.realPathSync(host.cwd))) === project ? host.cwd : project;
+  return findProject(realPath(host.cwd)) === project ? host.cwd : project;
 }
 
 async function hashArtifact(team: Team, typed: string): Promise<Artifact> {
-  const real = unlessMissing(() => normalize(Deno.realPathSync(resolve(callersFolder(team), typed))));
+  const real = unlessMissing(() => realPath(resolve(callersFolder(team), typed)));
   if (!real || !Deno.statSync(real).isFile) {
     throw new Refusal("bad-artifact", `the artifact ${typed} is not a file`, "Name a file inside the project.");
   }

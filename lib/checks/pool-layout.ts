@@ -1,13 +1,13 @@
-import { basename, normalize } from "pathe";
+import { basename } from "pathe";
 import { slug } from "../engine/names.ts";
 import { Refusal } from "../engine/refusal.ts";
 import { adminFolder } from "../git/worktree.ts";
-import { isBelow } from "../platform/file-tree.ts";
+import { isBelow, realPath } from "../platform/file-tree.ts";
 import { replaceFile } from "../platform/files.ts";
 import { readJson } from "../platform/json-file.ts";
 import { tryLock, withLock } from "../platform/lock.ts";
 import { sha256 } from "../platform/sha256.ts";
-import { stateFolder } from "../platform/state-folder.ts";
+import { stateFolder } from "../platform/user-folders.ts";
 import type { Team } from "../store/team.ts";
 
 /** Where a project's worktrees and their locks are. All its teams share them. */
@@ -23,7 +23,7 @@ export async function poolOf(team: Team): Promise<Pool> {
   const name = `${slug(basename(team.project), 24)}-${(await sha256(team.project)).slice(0, 8)}`;
   const typed = `${stateFolder(team.host.env)}/worktrees`;
   Deno.mkdirSync(`${typed}/${name}/locks`, { recursive: true, mode: 0o700 });
-  const root = normalize(Deno.realPathSync(typed));
+  const root = realPath(typed);
   return { team, root, folder: `${root}/${name}` };
 }
 

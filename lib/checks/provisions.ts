@@ -5,7 +5,7 @@ import { gitAt } from "../git/configured.ts";
 import type { Git } from "../git/git.ts";
 import type { IsProvided } from "../git/worktree-rescue.ts";
 import { submodulePaths } from "../git/worktree-submodules.ts";
-import { isBelow, walk } from "../platform/file-tree.ts";
+import { isBelow, realPath, walk } from "../platform/file-tree.ts";
 import { exists, unlessMissing } from "../platform/files.ts";
 import { sha256 } from "../platform/sha256.ts";
 import type { Team } from "../store/team.ts";
@@ -49,7 +49,7 @@ export function copyFiles(team: Team, paths: readonly string[], worktree: string
     const target = `${worktree}/${path}`;
     let folder = dirname(target);
     while (!exists(folder)) folder = dirname(folder);
-    if (!isBelow(worktree, `${normalize(Deno.realPathSync(folder))}/`)) {
+    if (!isBelow(worktree, `${realPath(folder)}/`)) {
       throw new Refusal("bad-copy", `a link in the commit leads ${path} out of the worktree`, "Remove that link.");
     }
     if (unlessMissing(() => Deno.lstatSync(target))) continue;

@@ -1,4 +1,4 @@
-import { EXIT, Refusal } from "./refusal.ts";
+import { Refusal } from "./refusal.ts";
 import { builtInRole } from "./roles.ts";
 import { agentId, AGENTS, findAgent, findLane, roleOf, ROLES, unknownAgent } from "./roster.ts";
 import type { State } from "./state.ts";
@@ -74,9 +74,13 @@ export function resolveActor(state: State, { launchedAs, launchedIn, by, agent, 
   return onRoster(state, agent) ?? { name: agent.toLowerCase(), role, isPool: false, launched: false };
 }
 
+/** The refusal of an act that is not for launched agents. */
+export function launchedRefusal(act: string): Refusal {
+  const hint = "Say what you need in your final message; the user decides.";
+  return new Refusal("launched-agent", `a launched agent cannot ${act}`, hint);
+}
+
 /** Refuses an act that is not for launched agents. */
 export function refuseLaunched(actor: Actor, act: string): void {
-  if (!actor.launched) return;
-  const hint = "Say what you need in your final message; the user decides.";
-  throw new Refusal("launched-agent", `a launched agent cannot ${act}`, hint, EXIT.error);
+  if (actor.launched) throw launchedRefusal(act);
 }

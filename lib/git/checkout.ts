@@ -38,7 +38,7 @@ async function reconciled(
   for (const path of (await filesInTheWay(git, target)).filter((path) => staged.has(path))) {
     const info = unlessMissing(() => Deno.lstatSync(`${git.cwd}/${path}`));
     if (!info?.isFile || info.size > LARGEST_TEXT) continue;
-    const local = new TextDecoder("utf-8", { ignoreBOM: true }).decode(Deno.readFileSync(`${git.cwd}/${path}`));
+    const local = Deno.readTextFileSync(`${git.cwd}/${path}`);
     const [committed, incoming] = await Promise.all(["HEAD", target].map((commit) => textAt(git, commit, path, true)));
     if (incoming === undefined || `${local}${incoming}`.includes("\uFFFD")) continue;
     const after = reconcile({ path, local, committed, incoming });

@@ -49,3 +49,8 @@ export function pathInside(root: string, path: string): string | undefined {
   const inside = real && relative(Deno.realPathSync(root), real);
   return inside === undefined || /^(\.\.|\.git|[A-Za-z]:)(\/|$)/.test(inside) ? undefined : inside;
 }
+
+/** A path with every link followed, and with `/` between its parts on every system. */
+export function realPath(path: string): string {
+  return normalize(Deno.realPathSync(path));
+}

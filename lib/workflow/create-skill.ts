@@ -1,14 +1,14 @@
-import { normalize, resolve } from "pathe";
+import { resolve } from "pathe";
 import { type Identity, refuseLaunched } from "../engine/actor.ts";
 import { policyOf } from "../engine/policy.ts";
 import { EXIT, messageOf, Refusal } from "../engine/refusal.ts";
 import { type NewSkill, proposeSkill, registerSkill } from "../engine/team-skill-steps.ts";
 import type { TeamSkill } from "../engine/team-skill.ts";
-import { Git } from "../git/git.ts";
 import { currentBranch, repositoryRoot } from "../git/repository.ts";
 import { exists, replaceFile } from "../platform/files.ts";
-import { findProject } from "../store/locate.ts";
 import type { Team } from "../store/team.ts";
+import { callersGit } from "./fingerprint.ts";
+import { gitOf } from "./team-git.ts";
 
 const OUTLINE = `## Steps
 
@@ -39,12 +39,6 @@ function readBody(path: string): string {
   }
 }
 
-/** The worktree of the project that the caller stands in, so that the file lands with the caller's branch. */
-async function callersCheckout({ host, project }: Team): Promise<string> {
-  const cwd = normalize(Deno.realPathSync(host.cwd));
-  return findProject(cwd) === project && await repositoryRoot(new Git(cwd, host.env)) || project;
-}
-
 function skillText({ key, description }: TeamSkill, body: string): string {
   // A JSON string is a YAML string, so no description can add a field to the front matter.
   const frontMatter = `name: ${/^\d|^(true|false|null)$/.test(key) ? `"${key}"` : key}\n` +
@@ -64,10 +58,11 @@ export async function createSkill(
     return { proposed: proposeSkill(draft, input), base: policyOf(draft).base };
   });
   const text = skillText(proposed, bodyFile === undefined ? body : readBody(resolve(team.host.cwd, bodyFile)));
-  const checkout = base === null ? team.project : await callersCheckout(team);
+  // In a task's worktree, the file lands with that task's branch.
+  const checkout = base === null ? team.project : await repositoryRoot(callersGit(team)) ?? team.project;
   const file = `${checkout}/${proposed.path}`;
   if (exists(file) && !overwrite) throw new Refusal("file-exists", `${file} exists`, "Replace it with --force.");
-  if (base !== null && !allowBase && await currentBranch(new Git(checkout, team.host.env)) === base) {
+  if (base !== null && !allowBase && await currentBranch(gitOf(team, checkout)) === base) {
     const hint = "Create it on a task's branch (teamwork branch start), or add --allow-main.";
     throw new Refusal("on-base", `a skill written on ${base} would skip review`, hint, EXIT.gate);
   }

@@ -9,7 +9,7 @@ import { readBranches } from "../git/branches.ts";
 import { isAncestor } from "../git/revisions.ts";
 import { pathInside } from "../platform/file-tree.ts";
 import { exists, replaceFile, unlessMissing } from "../platform/files.ts";
-import { stateFolder } from "../platform/state-folder.ts";
+import { stateFolder } from "../platform/user-folders.ts";
 import { gitFolder, workspaceFolder } from "../store/layout.ts";
 import type { Team } from "../store/team.ts";
 import { withoutBlock } from "./managed-block.ts";

@@ -2,8 +2,9 @@ import { dirname, normalize } from "pathe";
 import { EXIT, Refusal } from "../engine/refusal.ts";
 import { sample } from "../engine/text.ts";
 import type { Git } from "../git/git.ts";
-import { pathInside } from "../platform/file-tree.ts";
+import { pathInside, realPath } from "../platform/file-tree.ts";
 import { exists, readText, unlessMissing } from "../platform/files.ts";
+import { homeFolder } from "../platform/user-folders.ts";
 
 const IGNORED: Readonly<Record<string, string>> = {
   "local state": ".pi/",
@@ -40,8 +41,8 @@ function addIgnores(folder: string): void {
 /** Makes a folder a repository with our `.gitignore`. Its first commit is left to `makeFirstCommit`. */
 export async function createRepository(git: Git, branch: string): Promise<void> {
   const { cwd: folder, env } = git;
-  const home = env.HOME || env.USERPROFILE;
-  if (dirname(folder) === folder || (home && unlessMissing(() => normalize(Deno.realPathSync(home))) === folder)) {
+  const home = homeFolder(env);
+  if (dirname(folder) === folder || (home && unlessMissing(() => realPath(home)) === folder)) {
     const message = `${folder} is no place for a repository: all that is in it would be committed`;
     throw new Refusal("not-a-project", message, "Go to your project's folder, or name it with --project.");
   }

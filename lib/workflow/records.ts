@@ -8,6 +8,7 @@ import { changedPaths } from "../git/revisions.ts";
 import { textAt, treeWith } from "../git/tree.ts";
 import { criticalSecrets } from "../inspect/privacy-rules.ts";
 import { exists, readText } from "../platform/files.ts";
+import { homeFolder } from "../platform/user-folders.ts";
 import type { Team } from "../store/team.ts";
 import { blockOf, withBlock } from "./managed-block.ts";
 import { blankDocument, DOCS, docsFolder, ownDocs } from "./team-docs.ts";
@@ -25,7 +26,7 @@ function codeSpan(text: string): string {
 
 /** Entries as Markdown. What agents wrote stays inert, and neither a secret nor the user's home folder is published. */
 function archiveText(team: Team, entries: readonly Entry[]): string {
-  const home = team.host.env.HOME ?? team.host.env.USERPROFILE ?? "";
+  const home = homeFolder(team.host.env) ?? "";
   const publishable = (text: string): string => {
     if (criticalSecrets(ARCHIVE_FILE, text).length > 0) return "(withheld: it looks like a secret)";
     return (home.length > 1 ? text.replaceAll(home, "~") : text).replace(/\p{Cc}/gu, " ");

@@ -25,7 +25,7 @@ export const BLOCK_OBSTACLES: Partial<Record<BlockOutcome, string>> = {
 /** A file's exact text, byte order mark included; `undefined` if writing that text back would change the file. */
 function exactText(path: string): string | undefined {
   if (!Deno.statSync(path).isFile) return undefined;
-  const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(Deno.readFileSync(path));
+  const text = Deno.readTextFileSync(path);
   return /[\0\uFFFD]/.test(text) ? undefined : text;
 }
 

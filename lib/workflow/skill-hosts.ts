@@ -2,6 +2,7 @@ import { resolve } from "pathe";
 import { EXIT, Refusal } from "../engine/refusal.ts";
 import { exists } from "../platform/files.ts";
 import type { Host } from "../platform/host.ts";
+import { homeFolder } from "../platform/user-folders.ts";
 
 /** For each agent host, the folders that hold its `skills`: in the user's home, and in a project. */
 export const SKILL_HOSTS = {
@@ -32,7 +33,7 @@ function userFolder({ env, cwd }: Host, name: SkillHost): string {
   const moved = env[MOVED_BY[name] ?? ""];
   if (moved) return resolve(cwd, moved);
   if (name === "opencode" && env.XDG_CONFIG_HOME) return resolve(cwd, env.XDG_CONFIG_HOME, name);
-  const home = env.HOME || env.USERPROFILE;
+  const home = homeFolder(env);
   if (home) return resolve(cwd, home, SKILL_HOSTS[name].user);
   throw new Refusal("no-home", "HOME is not set", "Set it, or name a folder with --dest.");
 }

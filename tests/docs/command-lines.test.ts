@@ -1,14 +1,13 @@
 import assert from "node:assert/strict";
 import MarkdownIt from "markdown-it";
-import { relative, resolve } from "pathe";
+import { relative } from "pathe";
 import { withCommonOptions } from "../../lib/cli/common-options.ts";
 import { parseInput } from "../../lib/cli/parse.ts";
 import { hasOption, route } from "../../lib/cli/route.ts";
 import { commandPaths, isCommandPath, loadCommand } from "../../lib/commands/_core/catalog.ts";
 import { spelling } from "../../lib/commands/_core/command.ts";
-import { filesUnder } from "../support/files.ts";
+import { filesUnder, ROOT } from "../support/files.ts";
 
-const ROOT = resolve(import.meta.dirname, "../..");
 const WORD = /#.*|\d?[<>]+&?(?=\s|[/&\d])|[|;&()]+|(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s"';&()\\])+|\n/g;
 const PLACEHOLDER = /^\[|^<\w|…|^\.\.\.$|\w\|\w/;
 

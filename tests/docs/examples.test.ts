@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { exists } from "../../lib/platform/files.ts";
+import { ROOT } from "../support/files.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { buildProgram, EXAMPLES, runAll, runExample } from "./examples.ts";
-import { blocksIn, ROOT, SECTIONS } from "./pages.ts";
+import { blocksIn, SECTIONS } from "./pages.ts";
 import { SITUATIONS, SKIPPED } from "./situations.ts";
 
 Deno.test("the manual's shell blocks", async (t) => {

@@ -1,8 +1,6 @@
 import MarkdownIt from "markdown-it";
-import { relative, resolve } from "pathe";
-import { filesUnder } from "../support/files.ts";
-
-export const ROOT = resolve(import.meta.dirname, "../..");
+import { relative } from "pathe";
+import { filesUnder, ROOT } from "../support/files.ts";
 
 /** A page's fenced blocks, grouped under the heading above them, and named `PAGE#Heading`. */
 export function sectionsOf(page, markdown) {

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { build } from "../../scripts/build.ts";
+import { ROOT } from "../support/files.ts";
 import { Sandbox } from "../support/sandbox.ts";
-import { inside, ROOT, succeeds } from "./support.ts";
+import { inside, succeeds } from "./support.ts";
 
 const DENO = Deno.execPath();
 

@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { dirname } from "pathe";
 import manifest from "../../deno.json" with { type: "json" };
 import { sha256 } from "../../lib/platform/sha256.ts";
+import { ROOT } from "../support/files.ts";
 import { Sandbox } from "../support/sandbox.ts";
-import { inside, ROOT, succeeds } from "./support.ts";
+import { inside, succeeds } from "./support.ts";
 
 const DENO = Deno.execPath();
 

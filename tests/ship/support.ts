@@ -1,7 +1,5 @@
 import assert from "node:assert/strict";
-import { resolve } from "pathe";
-
-export const ROOT = resolve(import.meta.dirname, "../..");
+import { ROOT } from "../support/files.ts";
 
 /** Runs a program that must succeed, and returns what it printed. */
 export async function succeeds([program, ...args], options = {}) {

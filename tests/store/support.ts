@@ -1,5 +1,4 @@
 import { createHash } from "node:crypto";
-import { resolve } from "pathe";
 import { SYSTEM } from "../../lib/engine/actor.ts";
 import { enrol } from "../../lib/engine/roster.ts";
 import { put } from "../../lib/engine/state.ts";
@@ -7,8 +6,7 @@ import { addTask } from "../../lib/engine/task-add.ts";
 import { FORMAT, NEW_TEAM, TEAM, TEAM_ID } from "../../lib/engine/team.ts";
 import { createTeamFolder } from "../../lib/store/layout.ts";
 import { Team } from "../../lib/store/team.ts";
-
-export const ROOT = resolve(import.meta.dirname, "../..");
+import { ROOT } from "../support/files.ts";
 
 /** A team with a developer and a reviewer, made without the cost of `init`. */
 export async function bareTeam(box, name = "Demo") {

@@ -1,4 +1,4 @@
-import { relative } from "pathe";
+import { relative, resolve } from "pathe";
 import { unlessMissing } from "../../lib/platform/files.ts";
 
 /** The full paths of the files and links at or under a path, sorted. */
@@ -14,3 +14,6 @@ export function snapshot(folder) {
     Deno.lstatSync(path).isSymlink ? Deno.readLinkSync(path) : Deno.readFileSync(path).toBase64();
   return Object.fromEntries(filesUnder(folder).map((path) => [relative(folder, path), content(path)]));
 }
+
+/** The top of this checkout. */
+export const ROOT = resolve(import.meta.dirname, "../..");

@@ -1,4 +1,5 @@
 import { dirname, resolve } from "pathe";
+import { launchedRefusal } from "../../engine/actor.ts";
 import { MODES } from "../../engine/mode.ts";
 import { EXIT, Refusal } from "../../engine/refusal.ts";
 import { exists } from "../../platform/files.ts";
@@ -38,13 +39,7 @@ const MISTAKEN_GOALS: [RegExp, string][] = [
 
 /** Refuses what would otherwise fail only after a team was made or a model was paid. */
 export function refuseBadInput({ goal, planOnly, detach }: RunInput, { host }: Context): void {
-  if (host.env.TEAMWORK_AGENT) {
-    throw new Refusal(
-      "launched-agent",
-      "a launched agent cannot run a goal",
-      "Say what you need in your final message.",
-    );
-  }
+  if (host.env.TEAMWORK_AGENT) throw launchedRefusal("run a goal");
   if (goal?.trim() === "") throw usageError("run", "GOAL is empty");
   const [, meant] = MISTAKEN_GOALS.find(([pattern]) => pattern.test(goal?.trim() ?? "")) ?? [];
   if (meant) {

@@ -13,6 +13,7 @@ import { stopReasons } from "../../workflow/stop.ts";
 import { gitOf } from "../../workflow/team-git.ts";
 import { type Lines, omittedNote, paint, paintState } from "../_core/lines.ts";
 import { describeTotal, duration } from "../_shared/figures.ts";
+import { needLines } from "../_shared/status-view.ts";
 import { proposalLines } from "./dialogue.ts";
 
 const MOST_NEEDS = 10;
@@ -96,10 +97,7 @@ export function outcomeLines(outcome: Outcome, { planOnly }: { planOnly?: string
     ),
     ...section(
       "Needs you",
-      needs.flatMap(({ kind, subject, message, command }) => [
-        `  ${paint("yellow", kind)} ${subject}: ${cut(message, 600)}`,
-        paint("dim", `    ${command}`),
-      ]),
+      needs.flatMap((need) => needLines({ ...need, message: cut(need.message, 600) })),
     ),
     `${ending === "planned" ? "" : `${time}, `}${describeTotal(outcome)}`,
     paint(ending === "stop" ? "green" : "bold", endingLine(outcome, planOnly)),

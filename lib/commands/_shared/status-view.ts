@@ -1,4 +1,5 @@
 import { plural } from "../../engine/text.ts";
+import type { Need } from "../../supervisor/needs.ts";
 import type { AgentStatus, TeamStatus } from "../../supervisor/status.ts";
 import { type Line, type Lines, omittedNote, paint, paintState } from "../_core/lines.ts";
 import { describeTotal, elapsed } from "./figures.ts";
@@ -47,10 +48,7 @@ export function statusLines(status: TeamStatus): Lines {
     `${paint("bold", team)}${goal && `: ${goal}`} ${paint("dim", supervised ? "(running)" : "(not running)")}`,
     progress(status),
     ...heading("Needs you", needs.length),
-    ...needs.flatMap(({ kind, subject, message, command }) => [
-      `  ${paint("yellow", kind)} ${subject}: ${message}`,
-      `    ${paint("dim", command)}`,
-    ]),
+    ...needs.flatMap(needLines),
     omittedNote(omitted.needs),
     ...heading("Agents", agents.length + resting),
     ...agents.map((agent) => agentRow(agent, now)),
@@ -64,4 +62,9 @@ export function statusLines(status: TeamStatus): Lines {
     ]),
     omittedNote(omitted.tasks),
   ];
+}
+
+/** What waits for a person, above the command that deals with it. */
+export function needLines({ kind, subject, message, command }: Need): Lines {
+  return [`  ${paint("yellow", kind)} ${subject}: ${message}`, `    ${paint("dim", command)}`];
 }

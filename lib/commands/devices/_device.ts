@@ -1,4 +1,4 @@
-import { refuseLaunched } from "../../engine/actor.ts";
+import { launchedRefusal } from "../../engine/actor.ts";
 import type { Device } from "../../harness/devices/registry.ts";
 import type { Env } from "../../platform/host.ts";
 
@@ -8,6 +8,6 @@ export function routeOf({ ssh, exec }: Device): string {
 }
 
 /** Where the project's code goes is for the user to say. */
-export function refuseAgents({ TEAMWORK_AGENT: name }: Env): void {
-  refuseLaunched({ name, role: name, isPool: false, launched: Boolean(name) }, "change devices");
+export function refuseAgents(env: Env): void {
+  if (env.TEAMWORK_AGENT) throw launchedRefusal("change devices");
 }

@@ -3,7 +3,7 @@ import { removeFile } from "../../platform/file-tree.ts";
 import { replaceFile, subfolders } from "../../platform/files.ts";
 import type { Env } from "../../platform/host.ts";
 import { readJson } from "../../platform/json-file.ts";
-import { stateFolder } from "../../platform/state-folder.ts";
+import { stateFolder } from "../../platform/user-folders.ts";
 
 /** How a device is reached: an OpenSSH destination, or a command prefix that runs a program there. */
 export type Route = { ssh: string; exec?: undefined } | { exec: string; ssh?: undefined };

@@ -4,7 +4,7 @@ import { withLock } from "../../platform/lock.ts";
 import { TREE_VARIABLE } from "../../platform/process-table.ts";
 import { findExecutable, runProcess, type RunResult } from "../../platform/process.ts";
 import { sha256 } from "../../platform/sha256.ts";
-import { stateFolder } from "../../platform/state-folder.ts";
+import { stateFolder } from "../../platform/user-folders.ts";
 
 /** What `ssh` exits with for a failure of its own. */
 const SSH_FAILED = 255;

@@ -11,3 +11,8 @@ export function stateFolder(env: Env, os: typeof Deno.build.os = Deno.build.os):
   if (folder) return normalize(folder);
   throw new Refusal("no-home", "there is no home folder for worktrees", "Set TEAMWORK_STATE_DIR to an absolute path.");
 }
+
+/** The user's home folder, if the environment names one. */
+export function homeFolder(env: Env): string | undefined {
+  return env.HOME || env.USERPROFILE || undefined;
+}
