@@ -37,6 +37,11 @@ export function unanswered(state: State, agent: string): Message[] {
   return state.list(MESSAGES, { agent, status: UNANSWERED });
 }
 
+/** Whether anyone has a message to answer. It takes constant time. */
+export function hasUnanswered(state: State): boolean {
+  return state.count(MESSAGES, { status: UNANSWERED }) > 0;
+}
+
 /** The questions that wait for the user. */
 export function openQuestions(state: State): Message[] {
   return unanswered(state, "user").filter((message) => message.question);

@@ -65,14 +65,26 @@ function readProc(path: string): string {
 }
 
 let bootId: string | undefined;
+/** The marks of the processes in the last table. One that is in a tree stays in it, so they are read once. */
+let knownTrees = new Map<string, string>();
 
 function linuxProcesses(only?: number): ProcessEntry[] {
   bootId ??= readProc("sys/kernel/random/boot_id").slice(0, 8);
   const pids = only ? [only] : [...Deno.readDirSync("/proc")].map(({ name }) => +name).filter((pid) => pid > 0);
+  const earlier = knownTrees;
+  const known = only ? earlier : knownTrees = new Map();
   return pids.flatMap((pid) => {
     const entry = parseProcStat(readProc(`${pid}/stat`), bootId!);
-    let trees: string | undefined;
-    return entry ? [{ ...entry, trees: () => trees ??= treesIn(readProc(`${pid}/environ`).split("\0")) }] : [];
+    if (!entry) return [];
+    const key = `${pid} ${entry.started}`;
+    let trees = earlier.get(key);
+    if (trees) known.set(key, trees);
+    const readTrees = (): string => {
+      trees ??= treesIn(readProc(`${pid}/environ`).split("\0"));
+      if (trees) known.set(key, trees);
+      return trees;
+    };
+    return [{ ...entry, trees: readTrees }];
   });
 }
 

@@ -1,6 +1,6 @@
 import type { HarnessChoice } from "../engine/harness-choice.ts";
 import { collides, laneRoom } from "../engine/lanes.ts";
-import { openQuestions, unanswered } from "../engine/message.ts";
+import { hasUnanswered, openQuestions, unanswered } from "../engine/message.ts";
 import { reopenForMail } from "../engine/own-task.ts";
 import { claimReview, reviewHolder } from "../engine/review-claim.ts";
 import { possibleReviewers, reviewersGaveUp } from "../engine/reviewers.ts";
@@ -74,7 +74,7 @@ class Scheduler {
         this.#review(task);
       }
     }
-    this.#answerMessages();
+    if (hasUnanswered(this.#draft)) this.#answerMessages();
     this.#claimReadyTasks();
   }
 
@@ -152,7 +152,9 @@ class Scheduler {
       if ((isForAnyone && exhausted.has(task.role)) || this.#capacity.isTaken(task) || collides(task, this.#active)) {
         continue;
       }
-      const lanes = this.#all.filter((agent) => isForAnyone ? agent.role === task.role : agent.name === task.claimedBy);
+      const lanes = this.#all.filter(({ name, role }) =>
+        !this.#busy.has(name) && (isForAnyone ? role === task.role : name === task.claimedBy)
+      );
       const admitted = this.#admitAny(lanes.filter((agent) => laneRoom(this.#active, agent, this.#draft.now) > 0)) ??
         (isForAnyone ? this.#grow(task.role) : undefined);
       if (!admitted && isForAnyone) exhausted.add(task.role);

@@ -1,11 +1,12 @@
 import { basename } from "pathe";
 import { SYSTEM } from "../engine/actor.ts";
+import { hasUnanswered } from "../engine/message.ts";
 import { AGENTS, findAgent } from "../engine/roster.ts";
 import { budgetStop, runsLeft, spentBudget } from "../engine/run-record.ts";
 import { addSpend, RUNS, UNKNOWN_SPEND } from "../engine/run.ts";
 import { harnessOf } from "../engine/staffing.ts";
 import type { Draft, State } from "../engine/state.ts";
-import { chainLengths, openTasks } from "../engine/task-graph.ts";
+import { chainLengths } from "../engine/task-graph.ts";
 import { awaitsLanding, OPEN, type Task, TASKS } from "../engine/task.ts";
 import { slotsFolder } from "../store/slots.ts";
 import type { Team } from "../store/team.ts";
@@ -62,6 +63,8 @@ class Supervisor {
   readonly #unmoved = new Map<string, string>();
   #chainLengths = new Map<string, number>();
   #startedAt = 0;
+  /** The last ledger record that a round has acted on. */
+  #seen = 0;
   #isLanding = false;
   #lastLandable = "";
   #failure: { error: unknown } | undefined;
@@ -91,6 +94,7 @@ class Supervisor {
 
   /** Takes up where the ledger stands. A rate limit outlasts the supervisor that met it. */
   recall(state: State): void {
+    this.#seen = state.head.n;
     this.#startedAt = askedAt(this.#team) ?? state.head.n;
     for (const run of state.list(RUNS, { status: "rate-limited", order: "newest", limit: 50 }).reverse()) {
       const agent = findAgent(state, run.agent);
@@ -113,14 +117,26 @@ class Supervisor {
       head: draft.head.n,
       assignments: isEnding ? [] : this.#schedule(draft, admission, isOverBudget),
       admission,
-      unwanted: jobs.filter((job) => !job.isWanted(draft) || (isOverBudget && job.phase !== "closing")),
-      steering: jobs.map((job) => job.steering(draft)),
+      unwanted: isOverBudget
+        ? jobs.filter((job) => job.phase !== "closing" || !job.isWanted(draft))
+        : this.#overtaken(draft),
+      steering: hasUnanswered(draft) ? jobs.map((job) => job.steering(draft)) : [],
       landable: approved.map(({ ref, updated }) => `${ref} ${updated} ${draft.count(TASKS, { status: "done" })}`)
         .join(),
       isHalted,
       budget: budgetStop(draft, live) ?? null,
       allDone: draft.count(TASKS, { status: OPEN }) === 0,
     };
+  }
+
+  /** The jobs that the records since the last round have made pointless. A task's own steps concern only its job. */
+  #overtaken(state: State): ActiveJob[] {
+    const events = state.events({ after: this.#seen });
+    const concernsAll = events.some(({ action }) => !/^(task|run|selfcheck|review|pr|branch|check)\b/.test(action));
+    const targets = new Set<string | undefined>(events.map(({ target }) => target));
+    return [...this.#jobs].filter((job) =>
+      (concernsAll || targets.has(job.assignment.task?.ref)) && !job.isWanted(state)
+    );
   }
 
   #schedule(draft: Draft, admission: Admission, isOverBudget: boolean): Assignment[] {
@@ -131,7 +147,7 @@ class Supervisor {
       Math.max(USUAL_PARALLEL, draft.list(AGENTS).filter((agent) => agent.harness).length);
     const taken = new Set(jobs.map((job) => job.assignment.task?.ref));
     // A person who is attached to an agent has a run that is no job of ours.
-    const running = draft.list(RUNS, { status: "running" }).map((run) => run.agent);
+    const running = draft.pick(RUNS, ["agent"], { status: "running" }).map((run) => run.agent);
     return schedule(draft, {
       busyAgents: new Set([...running, ...jobs.map((job) => job.assignment.agent.name)]),
       isTaken: (task) =>
@@ -145,13 +161,16 @@ class Supervisor {
 
   /** Finishing a task shortens no chain that lies ahead, so the lengths hold until tasks are added. */
   #chainLength(state: State, task: Task): number {
-    if (!this.#chainLengths.has(task.ref)) this.#chainLengths = chainLengths(openTasks(state));
+    if (!this.#chainLengths.has(task.ref)) {
+      this.#chainLengths = chainLengths(state.pick(TASKS, ["ref", "status", "deps"], { status: OPEN }));
+    }
     const length = this.#chainLengths.get(task.ref) ?? 1;
     this.#chainLengths.set(task.ref, length);
     return length;
   }
 
-  #act({ assignments, admission, unwanted, steering, landable }: Round): void {
+  #act({ head, assignments, admission, unwanted, steering, landable }: Round): void {
+    this.#seen = head;
     for (const job of unwanted) job.stop();
     for (const steer of steering) steer();
     for (const assignment of assignments) {

@@ -71,14 +71,15 @@ async function flood(teamwork) {
 }
 
 async function idle(teamwork) {
-  using box = await teamWith("sleep 60", [BRANCHLESS]);
+  using box = await teamWith("sleep 120", [BRANCHLESS]);
   const child = command(box, [...teamwork, "start", "--watch"], { stderr: "null" }).spawn();
   const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
   const tasks = `/proc/${child.pid}/task`;
   const busyNs = () =>
     [...Deno.readDirSync(tasks)]
       .reduce((sum, { name }) => sum + Number(Deno.readTextFileSync(`${tasks}/${name}/schedstat`).split(" ")[0]), 0);
-  await pause(15_000);
+  // V8 collects garbage a few times after a process falls idle, and then no more.
+  await pause(40_000);
   const before = busyNs();
   await pause(20_000);
   const share = Math.max(0, busyNs() - before) / 20e9;
