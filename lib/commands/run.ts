@@ -5,13 +5,11 @@ import { type Policy, setPolicy } from "../engine/policy.ts";
 import { EXIT, Refusal } from "../engine/refusal.ts";
 import type { Draft } from "../engine/state.ts";
 import { tryLock } from "../platform/lock.ts";
-import { spawnDetached } from "../platform/process.ts";
-import { selfCommand } from "../platform/self.ts";
 import { setCurrentTeam } from "../store/locate.ts";
 import type { Team } from "../store/team.ts";
+import { spawnInBackground } from "../supervisor/background.ts";
 import { staff } from "../supervisor/goal/crew.ts";
 import { enrolEssentials, locateGoal, startGoal } from "../supervisor/goal/goal-team.ts";
-import { supervisorEnv } from "../supervisor/presence.ts";
 import { assertStartable } from "../supervisor/readiness.ts";
 import { type Context, defineCommand } from "./_core/command.ts";
 import { carryOut } from "./_run/carry-out.ts";
@@ -54,12 +52,9 @@ async function runAlone(team: Team, input: RunInput, harnesses: HarnessChoice[],
   return await carryOut(team, input, context);
 }
 
-async function continueInBackground(team: Team, { yes, maxParallel }: RunInput): Promise<void> {
+function continueInBackground(team: Team, { yes, maxParallel }: RunInput): void {
   const options = [...(yes ? ["--yes"] : []), ...(maxParallel ? [`--max-parallel=${maxParallel}`] : [])];
-  const argv = [...selfCommand(), "run", "--notify", `--project=${team.project}`, `--team=${team.name}`, ...options];
-  // A shutdown from here on is meant for it, even one that comes before it has started.
-  const asked = `${await team.read((state) => state.head.n)} ${team.paths.folder}`;
-  spawnDetached(argv, { cwd: team.project, env: { ...supervisorEnv(team), TEAMWORK_ASKED_AT: asked } });
+  spawnInBackground(team, ["run", "--notify", ...options]);
 }
 
 export default defineCommand({
@@ -88,7 +83,7 @@ export default defineCommand({
     const act = (): Promise<Outcome> => runAlone(team, input, harnesses, context);
     const outcome = await (input.notify ? notifying(team, act) : act());
     if (outcome.ending !== "detached") return outcome;
-    await continueInBackground(team, input);
+    continueInBackground(team, input);
     if (!(await team.read(notifyCommandOf) ?? host.env.TEAMWORK_NOTIFY)) {
       io.progress("The ending goes only to the feed. To be notified: teamwork feed config --command CMD");
     }

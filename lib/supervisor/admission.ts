@@ -8,8 +8,8 @@ import { readSettings } from "../store/settings.ts";
 import { freeSlots, liveSlots, nextLapse, type Slot } from "../store/slots.ts";
 import type { Team } from "../store/team.ts";
 import type { Cooldowns } from "./cooldowns.ts";
-import { accountsFor, noteAccount } from "./launch-options.ts";
 import { Placement } from "./placement.ts";
+import { accountsFor, noteAccount } from "./rotation.ts";
 
 type Named = Pick<Agent, "name" | "role">;
 

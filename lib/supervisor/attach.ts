@@ -106,6 +106,6 @@ export async function attach(team: Team, typed: string): Promise<Detached> {
       return !wasShutDown && isWanted(draft, requireAgent(draft, agent.name));
     });
     removeLiveRun(team, run.id);
-    if (hasWork) await ensureSupervisor(team);
+    if (hasWork) ensureSupervisor(team);
   }
 }

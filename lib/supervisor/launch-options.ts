@@ -12,16 +12,14 @@ import type { Team } from "../store/team.ts";
 import { noteAccount } from "./rotation.ts";
 import { userSettings } from "./user-settings.ts";
 
-export { accountsFor, noteAccount } from "./rotation.ts";
-
 const launchersWritten = new Set<string>();
 
-/** A folder that holds a `teamwork` for this very program, for agents' PATH. */
-export function launcherFolder(team: Team): string {
+/** The team's PATH, led by a folder that holds a `teamwork` for this very program. */
+export function pathWithLauncher(team: Team): string {
   const folder = `${team.paths.runtime}/bin`;
   if (!launchersWritten.has(folder) || !exists(folder)) writeLauncher(folder);
   launchersWritten.add(folder);
-  return folder;
+  return [folder, team.host.env.PATH].filter(Boolean).join(PATH_DELIMITER);
 }
 
 /** The variables that tell a run, and any `teamwork` that it starts, who it is. */
@@ -46,7 +44,7 @@ export function launchOptions(
   task: Task | undefined,
 ): Omit<Launch, "prompt"> {
   const variables = runVariables(team, run, task);
-  const PATH = [launcherFolder(team), team.host.env.PATH].filter(Boolean).join(PATH_DELIMITER);
+  const PATH = pathWithLauncher(team);
   const [command, ...args] = selfCommand();
   // Some harnesses give an MCP server next to nothing of their own environment.
   const { HOME, DENO_DIR, XDG_STATE_HOME, TEAMWORK_STATE_DIR } = team.host.env;

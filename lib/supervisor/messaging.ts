@@ -42,7 +42,7 @@ export async function deliver(team: Team, who: Identity, letter: Letter): Promis
   const routed = outsider
     ? await team.write(SYSTEM, (draft) => routeMessage(draft, { to: letter.to, text: letter.text, from: outsider }))
     : await team.write(who, (draft) => routeMessage(draft, letter));
-  if (routed.route !== "inbox") await ensureSupervisor(team);
+  if (routed.route !== "inbox") ensureSupervisor(team);
   return routed;
 }
 

@@ -98,7 +98,7 @@ async function look(team: Team, url: string, task: Task | undefined, terms: Watc
   const subject = { url, author: task?.claimedBy ?? null };
   if (subject.author && findings.length > 0) await readyRecipient(team, subject.author);
   const action = await team.write(SYSTEM, (draft) => react(draft, subject, findings, terms.maxRounds));
-  if (action === "resumed" || action === "task-added") await ensureSupervisor(team);
+  if (action === "resumed" || action === "task-added") ensureSupervisor(team);
   if (action !== "none") return [{ ...subject, action }];
   const pushed = task ? pushFollowUp(team, task, head, terms.push) : republish(team, url, terms.push);
   return [{ ...subject, action: await pushed }];

@@ -9,7 +9,7 @@ import { liveSlots } from "../store/slots.ts";
 import { Team } from "../store/team.ts";
 import { followTeam } from "./follow.ts";
 import { type LiveRun, readLiveRun } from "./live-run.ts";
-import { endMonitorProcess } from "./monitor-process.ts";
+import { endMonitorProcess } from "./monitors/process.ts";
 import { haltTeam } from "./presence.ts";
 import { endOrphanedRuns } from "./recovery.ts";
 import { supervisorProcess } from "./supervisor-file.ts";

@@ -13,9 +13,10 @@ import type { Team } from "../store/team.ts";
 import { landQueue } from "../workflow/land.ts";
 import { ActiveJob } from "./active-job.ts";
 import { Admission } from "./admission.ts";
+import { askedAt } from "./background.ts";
 import { Cooldowns } from "./cooldowns.ts";
 import { noteMark, withMark } from "./leftovers.ts";
-import { askedAt, asSupervisor, HALT } from "./presence.ts";
+import { asSupervisor, HALT } from "./presence.ts";
 import { type Assignment, schedule } from "./schedule.ts";
 import { Alarm } from "./alarm.ts";
 

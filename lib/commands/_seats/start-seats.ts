@@ -104,7 +104,7 @@ function hasWork(state: State, { name }: Seat): boolean {
 
 async function setToWork(team: Team, seats: readonly Seat[]): Promise<string[]> {
   const notes = await scaffoldTeam(team);
-  if (await team.read((state) => seats.some((seat) => hasWork(state, seat)))) await ensureSupervisor(team);
+  if (await team.read((state) => seats.some((seat) => hasWork(state, seat)))) ensureSupervisor(team);
   return notes;
 }
 

@@ -1,7 +1,7 @@
 import { type BudgetInput, setBudget } from "../../engine/budget.ts";
 import { EXIT } from "../../engine/refusal.ts";
 import type { Team } from "../../store/team.ts";
-import { reviveMonitors } from "../../supervisor/monitor-process.ts";
+import { reviveMonitors } from "../../supervisor/monitors/process.ts";
 import { ensureSupervisor } from "../../supervisor/presence.ts";
 import { assertStartable } from "../../supervisor/readiness.ts";
 import { type TeamStatus, teamStatus } from "../../supervisor/status.ts";

@@ -1,6 +1,6 @@
 import { firingsOf, MONITORS } from "../../engine/monitor.ts";
-import { readPollState } from "../../supervisor/monitor-poll.ts";
-import { monitorProcess } from "../../supervisor/monitor-process.ts";
+import { readPollState } from "../../supervisor/monitors/poll.ts";
+import { monitorProcess } from "../../supervisor/monitors/process.ts";
 import { defineCommand } from "../_core/command.ts";
 import { paint, paintState } from "../_core/lines.ts";
 

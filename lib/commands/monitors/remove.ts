@@ -1,7 +1,7 @@
 import { refuseLaunched } from "../../engine/actor.ts";
 import { MONITORS, requireMonitor } from "../../engine/monitor.ts";
 import { remove } from "../../engine/state.ts";
-import { endMonitorProcess } from "../../supervisor/monitor-process.ts";
+import { endMonitorProcess } from "../../supervisor/monitors/process.ts";
 import { defineCommand } from "../_core/command.ts";
 import { text } from "../_core/fields.ts";
 

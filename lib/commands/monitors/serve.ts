@@ -1,4 +1,4 @@
-import { serveMonitors } from "../../supervisor/monitor-loop.ts";
+import { serveMonitors } from "../../supervisor/monitors/loop.ts";
 import { defineCommand } from "../_core/command.ts";
 
 export default defineCommand({

@@ -1,6 +1,7 @@
 import type { Team } from "../../store/team.ts";
+import { askedAt } from "../background.ts";
 import { followTeam } from "../follow.ts";
-import { askedAt, HALT } from "../presence.ts";
+import { HALT } from "../presence.ts";
 
 /** A signal that aborts once the team is shut down. Disposing of it ends the watch. */
 export interface HaltWatch extends AsyncDisposable {

@@ -1,11 +1,10 @@
-import { MONITORS } from "../engine/monitor.ts";
-import { replaceFile } from "../platform/files.ts";
-import { liveProcessIn } from "../platform/process-file.ts";
-import { type ProcessId, spawnDetached, stopTree } from "../platform/process.ts";
-import { selfCommand } from "../platform/self.ts";
-import type { Team } from "../store/team.ts";
-import { liveFolder } from "./live-run.ts";
-import { supervisorEnv } from "./presence.ts";
+import { MONITORS } from "../../engine/monitor.ts";
+import { replaceFile } from "../../platform/files.ts";
+import { liveProcessIn } from "../../platform/process-file.ts";
+import { type ProcessId, stopTree } from "../../platform/process.ts";
+import type { Team } from "../../store/team.ts";
+import { spawnInBackground } from "../background.ts";
+import { liveFolder } from "../live-run.ts";
 
 /** Long enough for it to end its own agents and record that. */
 const GRACE_MS = 10_000;
@@ -27,8 +26,7 @@ export function announceMonitorProcess(team: Team, process: ProcessId | undefine
 /** Starts the monitors' process if there are any and it is not running. It schedules nothing, so it starts no task. */
 export async function reviveMonitors(team: Team): Promise<void> {
   if (await team.read((state) => state.count(MONITORS)) === 0 || monitorProcess(team)) return;
-  const argv = [...selfCommand(), "monitors", "serve", "--project", team.project, `--team=${team.name}`];
-  announceMonitorProcess(team, spawnDetached(argv, { cwd: team.project, env: supervisorEnv(team) }));
+  announceMonitorProcess(team, spawnInBackground(team, ["monitors", "serve"]));
 }
 
 /** Ends the monitors' process with all that it started, and returns the pids that would not end. */

@@ -1,17 +1,17 @@
-import { SYSTEM } from "../engine/actor.ts";
-import { boundMessage } from "../engine/bounds.ts";
-import { type Firing, type Monitor, MONITOR_ROLE, MONITORS, recordFiring } from "../engine/monitor.ts";
-import { messageOf } from "../engine/refusal.ts";
-import { enrol } from "../engine/roster.ts";
-import { withLock } from "../platform/lock.ts";
-import { currentProcess } from "../platform/process.ts";
-import type { Team } from "../store/team.ts";
-import { paragraphs } from "./briefs.ts";
-import { followTeam } from "./follow.ts";
-import { observe, readPollState, writePollState } from "./monitor-poll.ts";
-import { announceMonitorProcess } from "./monitor-process.ts";
-import { soloRun } from "./solo-run.ts";
-import { Alarm } from "./alarm.ts";
+import { SYSTEM } from "../../engine/actor.ts";
+import { boundMessage } from "../../engine/bounds.ts";
+import { type Firing, type Monitor, MONITOR_ROLE, MONITORS, recordFiring } from "../../engine/monitor.ts";
+import { messageOf } from "../../engine/refusal.ts";
+import { enrol } from "../../engine/roster.ts";
+import { withLock } from "../../platform/lock.ts";
+import { currentProcess } from "../../platform/process.ts";
+import type { Team } from "../../store/team.ts";
+import { paragraphs } from "../briefs.ts";
+import { followTeam } from "../follow.ts";
+import { observe, readPollState, writePollState } from "./poll.ts";
+import { announceMonitorProcess } from "./process.ts";
+import { soloRun } from "../solo-run.ts";
+import { Alarm } from "../alarm.ts";
 
 const OUTPUT_CHARACTERS = 8000;
 

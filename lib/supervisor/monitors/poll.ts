@@ -1,12 +1,12 @@
-import type { Monitor } from "../engine/monitor.ts";
-import { replaceFile } from "../platform/files.ts";
-import { readJson } from "../platform/json-file.ts";
-import { collectOutput, PATH_DELIMITER, shellCommand, spawnTree } from "../platform/process.ts";
-import { sha256 } from "../platform/sha256.ts";
-import { meansCannotRun } from "../platform/shell.ts";
-import type { Team } from "../store/team.ts";
-import { launcherFolder } from "./launch-options.ts";
-import { supervisorEnv } from "./presence.ts";
+import type { Monitor } from "../../engine/monitor.ts";
+import { replaceFile } from "../../platform/files.ts";
+import { readJson } from "../../platform/json-file.ts";
+import { collectOutput, shellCommand, spawnTree } from "../../platform/process.ts";
+import { sha256 } from "../../platform/sha256.ts";
+import { meansCannotRun } from "../../platform/shell.ts";
+import type { Team } from "../../store/team.ts";
+import { supervisorEnv } from "../background.ts";
+import { pathWithLauncher } from "../launch-options.ts";
 
 const POLL_TIMEOUT_MS = 120_000;
 
@@ -26,7 +26,7 @@ export async function observe(
   { poll, match }: Pick<Monitor, "poll" | "match">,
   signal: AbortSignal,
 ): Promise<Observation> {
-  const PATH = [launcherFolder(team), team.host.env.PATH].filter(Boolean).join(PATH_DELIMITER);
+  const PATH = pathWithLauncher(team);
   const tree = spawnTree(shellCommand(poll), { cwd: team.project, env: { ...supervisorEnv(team), PATH } });
   const stop = (): Promise<void> => tree.stop();
   signal.addEventListener("abort", stop);
