@@ -39,13 +39,7 @@ export function withRegistry<T>(pool: Pool, action: () => T | Promise<T>): Promi
 
 /** Takes one of the pool's locks if it is free. It is held until it is disposed of, or this process dies. */
 export function tryHold(pool: Pool, name: string): Disposable | undefined {
-  const file = tryLock(lockFile(pool, name));
-  return file && {
-    [Symbol.dispose](): void {
-      file.unlockSync();
-      file.close();
-    },
-  };
+  return tryLock(lockFile(pool, name));
 }
 
 /** Whether a worktree is one whose edits are always discarded. */

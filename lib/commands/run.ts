@@ -42,8 +42,6 @@ async function runAlone(team: Team, input: RunInput, harnesses: HarnessChoice[],
   if (!lock) {
     throw new Refusal("already-running", `${team.name} is already running`, "Follow it with: teamwork status --watch");
   }
-  // A child between fork and exec shares the descriptor, and would keep the lock past a mere close.
-  using _unlock = { [Symbol.dispose]: () => lock.unlockSync() };
   const { base } = await team.write(team.identity(), (draft) => recordChoices(draft, input, harnesses));
   await assertStartable(team);
   // Every ending names commands without --team.

@@ -15,10 +15,16 @@ function openLockFile(path: string): Deno.FsFile {
   }
 }
 
-/** Takes the OS lock on a file if it is free. Closing the file, or the death of this process, releases it. */
-export function tryLock(path: string): Deno.FsFile | undefined {
+/** A child between fork and exec shares the descriptor, and would keep the lock past a mere close. */
+function release(file: Deno.FsFile): void {
+  file.unlockSync();
+  file.close();
+}
+
+/** Takes the OS lock on a file if it is free. It is held until it is disposed of, or this process dies. */
+export function tryLock(path: string): Disposable | undefined {
   const file = openLockFile(path);
-  if (file.tryLockSync(true)) return file;
+  if (file.tryLockSync(true)) return { [Symbol.dispose]: () => release(file) };
   file.close();
 }
 
@@ -51,9 +57,7 @@ export function withLock<T>(path: string, action: () => T | Promise<T>, timeoutM
     try {
       return await action();
     } finally {
-      // A child between fork and exec shares the descriptor, and would keep the lock past a mere close.
-      file.unlockSync();
-      file.close();
+      release(file);
     }
   });
   const turn: Promise<unknown> = result.catch(() => {}).then(() => turns.get(path) === turn && turns.delete(path));

@@ -107,7 +107,5 @@ export async function recoverLanding(team: Team): Promise<void> {
   } catch (error) {
     // A damaged ledger or a missing git must not stop the commands that mend them. The next landing reports it.
     if (!(error instanceof Refusal)) throw error;
-  } finally {
-    lock.unlockSync();
   }
 }
