@@ -1,10 +1,11 @@
-import { basename, dirname, normalize } from "pathe";
+import { basename, dirname } from "pathe";
 import { policyOf } from "../engine/policy.ts";
 import { Refusal } from "../engine/refusal.ts";
 import { gitAt } from "../git/configured.ts";
 import { branchTip } from "../git/repository.ts";
 import { requireCommit } from "../git/revisions.ts";
 import { adminFolder, detach, type Worktree } from "../git/worktree.ts";
+import { realPath } from "../platform/file-tree.ts";
 import { exists, readText, unlessMissing } from "../platform/files.ts";
 import { withLock } from "../platform/lock.ts";
 import { sha256 } from "../platform/sha256.ts";
@@ -73,7 +74,7 @@ async function moveIn(preparation: Preparation, { branch, isFresh }: WorktreeReq
 
 function realLocation(path: string): string {
   Deno.mkdirSync(dirname(path), { recursive: true });
-  return `${normalize(Deno.realPathSync(dirname(path)))}/${basename(path)}`;
+  return `${realPath(dirname(path))}/${basename(path)}`;
 }
 
 /**
@@ -116,7 +117,7 @@ export async function acquireWorktree(team: Team, request: WorktreeRequest): Pro
 export async function releaseWorktree(team: Team, typed: string): Promise<{ kept: string | null }> {
   const pool = await poolOf(team);
   const worktrees = await mendedWorktrees(pool);
-  const path = unlessMissing(() => normalize(Deno.realPathSync(typed)));
+  const path = unlessMissing(() => realPath(typed));
   const worktree = worktrees.find((candidate) => candidate.path === path);
   if (!path || !worktree) return { kept: null };
   if (!isOurs(pool, path)) return { kept: "it is the user's own checkout" };

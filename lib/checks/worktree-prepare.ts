@@ -7,7 +7,9 @@ import { untrackedHooks } from "../git/hooks.ts";
 import { updateSubmodules } from "../git/worktree-submodules.ts";
 import { adminFolder } from "../git/worktree.ts";
 import { removeTree } from "../platform/file-tree.ts";
-import { exists, readText } from "../platform/files.ts";
+import { exists } from "../platform/files.ts";
+import { readJson } from "../platform/json-file.ts";
+import type { ProcessId } from "../platform/process-tree.ts";
 import { stopTree } from "../platform/process.ts";
 import { execute } from "./execute.ts";
 import { isScratch, notesFolder, type Pool, readNote, withRegistry, writeNote } from "./pool-layout.ts";
@@ -146,8 +148,8 @@ async function resetOrCreate(git: Git, preparation: Preparation): Promise<boolea
  */
 export async function prepareWorktree(preparation: Preparation): Promise<void> {
   const { pool, pool: { team }, path, policy } = preparation;
-  const orphan = readText(processFileOf(pool, path));
-  if (orphan) await stopTree(JSON.parse(orphan), { graceMs: 0 });
+  const orphan = readJson<ProcessId>(processFileOf(pool, path));
+  if (orphan) await stopTree(orphan, { graceMs: 0 });
   const git = gitAt(path, team.host.env);
   const [isWhole, copied] = await Promise.all([resetOrCreate(git, preparation), copiesFor(preparation)]);
   const [inputs, terms] = [await provisionInputs(team, git, policy, copied), termsOf(policy)];

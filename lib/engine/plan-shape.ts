@@ -1,13 +1,10 @@
 import { type Plan, PLAN_LIMITS, type PlanPath, type Problem } from "./plan.ts";
+import { isObject } from "./state.ts";
 import { CHECKOUTS, PRIORITIES } from "./task.ts";
 import { collapse, cut, LIMITS } from "./text.ts";
 
 /** Gives a value its type, or notes why it cannot have it and gives `undefined`. Every scalar arrives as text. */
 type Reader = (value: unknown, path: PlanPath, problems: Problem[]) => unknown;
-
-function isMapping(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 function describe(value: unknown): string {
   if (typeof value === "string") return `"${cut(collapse(value), 40)}"`;
@@ -63,8 +60,8 @@ function entry(noun: string, required: Record<string, Reader>, optional: Record<
   const fieldList = [...readers.keys()].join(", ");
   return (value, path, problems) => {
     const fields: Record<string, unknown> = {};
-    if (!isMapping(value)) expected(`a mapping with the fields ${fieldList}`, value, path, problems);
-    for (const [typed, given] of isMapping(value) ? Object.entries(value) : []) {
+    if (!isObject(value)) expected(`a mapping with the fields ${fieldList}`, value, path, problems);
+    for (const [typed, given] of isObject(value) ? Object.entries(value) : []) {
       const name = readers.has(typed) ? typed : typed.trim().toLowerCase();
       const at = [...path, name];
       if (!readers.has(name)) {
@@ -76,7 +73,7 @@ function entry(noun: string, required: Record<string, Reader>, optional: Record<
       }
     }
     for (const name of requiredNames) {
-      if (isMapping(value) && !(name in fields)) problems.push({ path, message: `${noun} needs the field ${name}` });
+      if (isObject(value) && !(name in fields)) problems.push({ path, message: `${noun} needs the field ${name}` });
       fields[name] ??= "";
     }
     return fields;

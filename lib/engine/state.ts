@@ -134,3 +134,8 @@ export interface Draft extends State {
 export function numberedId(prefix: string, digits: string): string {
   return `${prefix}-${String(Number(digits)).padStart(4, "0")}`;
 }
+
+/** Whether a JSON value is an object. */
+export function isObject(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

@@ -12,7 +12,7 @@ export interface LedgerRecord extends Event {
 }
 
 /** JSON with sorted keys and no spaces: the text that the digest covers. */
-export function canonicalJson(value: unknown): string {
+function canonicalJson(value: unknown): string {
   if (value === null || typeof value !== "object") return JSON.stringify(value);
   if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
   const members = Object.keys(value).sort().filter((key) => (value as Fields)[key] !== undefined);

@@ -1,8 +1,8 @@
 import { Refusal } from "../engine/refusal.ts";
+import { isObject } from "../engine/state.ts";
 import { sample } from "../engine/text.ts";
 import { readText } from "../platform/files.ts";
 import type { Env } from "../platform/host.ts";
-import { isObject } from "./settings-file.ts";
 import { changeUserFile, userFolder } from "./user-folder.ts";
 
 /** One of the user's accounts with a harness. */

@@ -1,5 +1,6 @@
+import { isObject } from "../engine/state.ts";
 import type { Env } from "../platform/host.ts";
-import { isObject, SettingsFile } from "./settings-file.ts";
+import { SettingsFile } from "./settings-file.ts";
 import { changeUserFile, userFolder } from "./user-folder.ts";
 
 const FILE = "argv-routing.json";

@@ -1,11 +1,6 @@
 import { EXIT, messageOf, Refusal } from "../engine/refusal.ts";
-import type { Fields } from "../engine/state.ts";
+import { type Fields, isObject } from "../engine/state.ts";
 import { readText } from "../platform/files.ts";
-
-/** Whether a JSON value is an object. */
-export function isObject(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 function syntaxError(text: string): string {
   try {

@@ -1,4 +1,5 @@
 import { dirname, normalize } from "pathe";
+import { launchedRefusal } from "../engine/actor.ts";
 import { Refusal } from "../engine/refusal.ts";
 import { replaceFile } from "../platform/files.ts";
 import type { Env } from "../platform/host.ts";
@@ -12,10 +13,7 @@ export function userFolder(env: Env): string | undefined {
 
 /** Replaces one of the user's settings files with what `change` gives. Only its owner can read it. */
 export function changeUserFile<T>(env: Env, name: string, change: () => T): Promise<T> {
-  if (env.TEAMWORK_AGENT) {
-    const hint = "Say what you need in your final message; the user decides.";
-    throw new Refusal("launched-agent", "a launched agent cannot change the user's settings", hint);
-  }
+  if (env.TEAMWORK_AGENT) throw launchedRefusal("change the user's settings");
   const folder = userFolder(env);
   if (!folder) throw new Refusal("no-home", "there is no home folder for your settings", "Set HOME.");
   const path = `${folder}/${name}`;

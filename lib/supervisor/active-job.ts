@@ -1,6 +1,6 @@
 import { SYSTEM } from "../engine/actor.ts";
 import { unanswered } from "../engine/message.ts";
-import { messageOf, Refusal } from "../engine/refusal.ts";
+import { messageOf, Refusal, refusalText } from "../engine/refusal.ts";
 import { findAgent } from "../engine/roster.ts";
 import { finishRun, startRun } from "../engine/run-record.ts";
 import type { Run } from "../engine/run.ts";
@@ -82,7 +82,7 @@ export class ActiveJob {
     } catch (error) {
       const isOvertaken = error instanceof Refusal && error.code === "task-changed";
       if (!this.#stop.signal.aborted && !isOvertaken) {
-        failure = `${messageOf(error)}${error instanceof Refusal ? `\n${error.hint}` : ""}`;
+        failure = error instanceof Refusal ? refusalText(error) : messageOf(error);
       }
     }
     if (job !== "submit") await releaseSlot(team, agent.name, this.provider);

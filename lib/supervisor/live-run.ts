@@ -1,5 +1,7 @@
 import type { Spend } from "../engine/run.ts";
-import { readText, replaceFile, unlessMissing } from "../platform/files.ts";
+import { removeFile } from "../platform/file-tree.ts";
+import { replaceFile } from "../platform/files.ts";
+import { readJson } from "../platform/json-file.ts";
 import type { ProcessId } from "../platform/process.ts";
 import type { Team } from "../store/team.ts";
 
@@ -28,12 +30,10 @@ export function writeLiveRun(team: Team, live: LiveRun): void {
 
 /** A run's last published state. */
 export function readLiveRun(team: Team, id: string): LiveRun | undefined {
-  const text = readText(`${liveFolder(team)}/${id}.json`);
-  // A power cut can leave the file empty.
-  return text ? JSON.parse(text) : undefined;
+  return readJson(`${liveFolder(team)}/${id}.json`);
 }
 
 /** Withdraws the state of a run that has ended. */
 export function removeLiveRun(team: Team, id: string): void {
-  unlessMissing(() => Deno.removeSync(`${liveFolder(team)}/${id}.json`));
+  removeFile(`${liveFolder(team)}/${id}.json`);
 }

@@ -8,7 +8,7 @@ import { type Agent, AGENTS, enrolAnother, ROLES } from "../engine/roster.ts";
 import { harnessOf, roleHarness } from "../engine/staffing.ts";
 import type { Draft } from "../engine/state.ts";
 import { claimTask } from "../engine/task-claim.ts";
-import { awaitsVerdict, type Task, TASKS } from "../engine/task.ts";
+import { awaitsVerdict, type Task, TASKS, UNDER_WAY } from "../engine/task.ts";
 import { isFor } from "./agent-run.ts";
 
 /** A job for an agent. `submit` launches nobody: it commits and checks work whose run has ended. */
@@ -54,7 +54,7 @@ class Scheduler {
       if (choice && !agent.stopped) this.#crew.set(agent.name, { agent, choice });
     }
     this.#busy = new Set(capacity.busyAgents);
-    this.#active = draft.list(TASKS, { status: ["doing", "selfcheck", "review"], order: "priority" });
+    this.#active = draft.list(TASKS, { status: UNDER_WAY, order: "priority" });
     this.#places = capacity.places;
   }
 

@@ -221,10 +221,9 @@ class Supervisor {
  * If another process supervises the team, it waits for that one first.
  */
 export async function supervise(team: Team, options: SuperviseOptions = {}): Promise<Settled> {
-  using alarm = new Alarm();
+  using alarm = new Alarm(options.signal);
   alarm.watch(team.paths.folder, basename(team.paths.ledger));
   alarm.watch(slotsFolder(team));
-  options.signal?.addEventListener("abort", () => alarm.ring(), { once: true });
   const mark = crypto.randomUUID();
   const supervisor = new Supervisor(withMark(team, mark), options, alarm);
   await team.read((state) => supervisor.recall(state));

@@ -9,7 +9,8 @@ import { sample } from "../engine/text.ts";
 import { type Branch, readBranches } from "../git/branches.ts";
 import { type Reconcile, switchBranch } from "../git/checkout.ts";
 import { moveBase, type Moved } from "../git/move-base.ts";
-import { unlessMissing } from "../platform/files.ts";
+import { changedPaths } from "../git/revisions.ts";
+import { removeFile } from "../platform/file-tree.ts";
 import { tryLock } from "../platform/lock.ts";
 import type { Team } from "../store/team.ts";
 import { landingLock, landingMarker } from "./landing-marker.ts";
@@ -61,7 +62,7 @@ async function finish(team: Team, who: Identity, intent: LandingIntent, reconcil
 }
 
 async function lockedReason(team: Team, { from, to }: LandingIntent, reason: string): Promise<string> {
-  const files = await gitOf(team).paths(["diff-tree", "-r", "-z", "--name-only", from, to]);
+  const files = await changedPaths(gitOf(team), from, to);
   return `${reason}\nIf a git process was killed, these files may be half-written: ${sample(files, 20)}\n` +
     "The next command finishes this landing once the lock is gone.";
 }
@@ -87,7 +88,7 @@ export async function settleLanding(
       if (reason) intent.tasks.forEach(({ task }) => noteWaiting(draft, task, reason));
     });
   }
-  if (moved.outcome !== "locked") unlessMissing(() => Deno.removeSync(landingMarker(team)));
+  if (moved.outcome !== "locked") removeFile(landingMarker(team));
   return { ...moved, notes };
 }
 
@@ -95,7 +96,7 @@ export async function settleLanding(
 export async function settleLeftover(team: Team): Promise<{ intent: LandingIntent; settled: Settled } | undefined> {
   const intent = await team.read((state) => state.get(LANDING_INTENT, INTENT_ID));
   if (intent) return { intent, settled: await settleLanding(team, SYSTEM, intent, { isFirst: false }) };
-  unlessMissing(() => Deno.removeSync(landingMarker(team)));
+  removeFile(landingMarker(team));
 }
 
 /** Settles a landing whose process died. One that is still running is left alone. */

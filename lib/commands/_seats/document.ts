@@ -1,7 +1,7 @@
 import { dump, FAILSAFE_SCHEMA, loadAll, nullCoreTag, YAMLException } from "js-yaml";
 import { Refusal } from "../../engine/refusal.ts";
+import { isObject } from "../../engine/state.ts";
 import { unlessMissing } from "../../platform/files.ts";
-import { isObject } from "../../store/settings-file.ts";
 
 /** Some harnesses take the instructions as one argument, which Linux limits to 128 kB. */
 const MOST_BYTES = 100_000;
