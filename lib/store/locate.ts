@@ -103,7 +103,8 @@ export function locateTeam(host: Host, selection: Selection = {}, notify?: Notif
   const [lost] = names.length === 0 || typed !== undefined ? lostTeams(host, selection) : [];
   if (lost) throw lostLedger(lost.name);
   if (names.length === 0) {
-    throw new Refusal("no-team", `there is no team in ${start}`, "Set one up with: teamwork init");
+    const hint = 'Start on a goal with: teamwork run "GOAL". Or set a team up by hand with: teamwork init';
+    throw new Refusal("no-team", `there is no team in ${start}`, hint);
   }
   const message = typed === undefined ? "this project has several teams" : `there is no team "${typed}"`;
   throw new Refusal("unknown-team", message, `Choose one with --team: ${sample(names)}`);

@@ -1,20 +1,10 @@
 import { EXIT, Refusal } from "../engine/refusal.ts";
 import { agentId } from "../engine/roster.ts";
-import {
-  DEFAULT_CAP,
-  DEFAULT_PROVIDER,
-  type ModelChoice,
-  type modelFor,
-  type providerFor,
-  type Settings,
-  tunable,
-} from "../engine/settings.ts";
+import { DEFAULT_CAP, DEFAULT_PROVIDER, type ModelChoice, type Settings, tunable } from "../engine/settings.ts";
 import { type Fields, isObject } from "../engine/state.ts";
 import { exists, replaceFile } from "../platform/files.ts";
 import { SettingsFile } from "./settings-file.ts";
 import type { Team } from "./team.ts";
-
-export { modelFor, providerFor } from "../engine/settings.ts";
 
 const PULSE_MINUTES = 5;
 const SLOT_MINUTES = 90;

@@ -1,13 +1,14 @@
 import type { HarnessChoice } from "../engine/harness-choice.ts";
 import type { Agent } from "../engine/roster.ts";
 import type { Run } from "../engine/run.ts";
+import { modelFor } from "../engine/settings.ts";
 import { defined } from "../engine/state.ts";
 import type { Task } from "../engine/task.ts";
 import type { Launch } from "../harness/driver.ts";
 import { exists } from "../platform/files.ts";
 import { PATH_DELIMITER } from "../platform/process.ts";
 import { selfCommand, writeLauncher } from "../platform/self.ts";
-import { modelFor, readSettings } from "../store/settings.ts";
+import { readSettings } from "../store/settings.ts";
 import type { Team } from "../store/team.ts";
 import { noteAccount } from "./rotation.ts";
 import { userSettings } from "./user-settings.ts";

@@ -243,3 +243,8 @@ Deno.test("map shows the layout, the counts and who keeps each document", async 
   assert.equal(map.documents.find(({ name }) => name === "Design.md").owner, "developer");
   assert.match(await box.ok("map"), /reviewer +0 +0 +reviewer-1, reviewer-2/);
 });
+
+Deno.test("without a team, the way in is run, and then init", async () => {
+  using box = new Sandbox();
+  assert.match(await box.exits(1, "status"), /there is no team in .*\n.*teamwork run "GOAL".*teamwork init/);
+});
