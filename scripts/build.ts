@@ -1,7 +1,7 @@
 // Bundles the program into a self-contained folder: `deno task build [FOLDER]`.
 import { dirname, resolve } from "pathe";
 import { build as bundle, type InputOptions, type Plugin } from "rolldown";
-import { parseAst } from "rolldown/parseAst";
+import { compileAtOnce } from "./compile-at-once.ts";
 import { licencesOf } from "./licences.ts";
 
 const ROOT = resolve(import.meta.dirname!, "..");
@@ -23,18 +23,6 @@ const textImports: Plugin = {
 /** Deno reads every file that a literal `import()` names before it starts, so the names are hidden from it. */
 function hideImports(code: string): string {
   return code.replace(/\bimport\((["`]\.\/(?!confined)[^"`]+["`])\)/g, "import(String($1))");
-}
-
-/** V8 compiles a function in brackets at once, and only what is compiled at once gets into Deno's code cache. */
-function compileAtOnce(code: string): string {
-  let [hoisted, rest, from] = ["", "", 0];
-  for (const node of parseAst(code).body) {
-    if (node.type !== "FunctionDeclaration" || !node.id) continue;
-    hoisted += `var ${node.id.name}=(${code.slice(node.start, node.id.start)}${code.slice(node.id.end, node.end)});`;
-    rest += `${code.slice(from, node.start)};`;
-    from = node.end;
-  }
-  return hoisted + rest + code.slice(from);
 }
 
 /** What every command needs, and the commands that agents run most. */

@@ -6,7 +6,7 @@ import { LIMITS, plural } from "../engine/text.ts";
 class Mistake extends Error {}
 
 /** An option, unless it has white space before any `=`: that is text which happens to start with a dash. */
-const OPTION = /^(--[a-z][\w-]*|-[a-z])(?:=(.*))?$/is;
+const OPTION = /^(--[a-zA-Z][\w-]*|-[a-zA-Z])(?:=(.*))?$/s;
 
 function isList({ type }: Field): boolean {
   return type === "list" || type === "repeated";

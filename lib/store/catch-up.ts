@@ -56,11 +56,9 @@ export async function replay(
     database.begin();
     const writer = new IndexWriter(database);
     let applied = range.from.n;
-    const scan = await scanLedger(
-      paths.ledger,
-      { ...range, to },
-      (record, changes, n) => writer.apply(record, changes, applied = n),
-    );
+    const apply = (): Promise<Scan> =>
+      scanLedger(paths.ledger, { ...range, to }, (record, changes, n) => writer.apply(record, changes, applied = n));
+    const scan = await (range.from.offset === 0 ? database.fill(apply) : apply());
     writer.flush();
     return [scan, writer, applied];
   };

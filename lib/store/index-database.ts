@@ -8,22 +8,29 @@ import { SEARCH_SCHEMA } from "./search.ts";
 /** Raise it whenever the schema or what is derived changes, the text of views included: an index of another version is rebuilt. */
 const VERSION = 7;
 
+/** The indexes that only queries use. */
+const QUERY_INDEXES = {
+  by_status: "ON records(kind, status, role, priority)",
+  by_key: "ON records(kind, key) WHERE key IS NOT NULL",
+  by_task: "ON records(kind, task) WHERE task IS NOT NULL",
+  by_agent: "ON records(kind, agent, status) WHERE agent IS NOT NULL",
+  by_title: "ON records(kind, title) WHERE title IS NOT NULL",
+  by_ready: "ON records(role, priority) WHERE status = 'todo' AND waiting = 0",
+  by_target: "ON events(target)",
+};
+
+const CREATE_QUERY_INDEXES = Object.entries(QUERY_INDEXES).map(([name, on]) => `CREATE INDEX ${name} ${on};`).join("");
+
 const SCHEMA = `
 CREATE TABLE meta(version, offset, n, hash, inode, stamp);
 CREATE TABLE records(seq INTEGER PRIMARY KEY, kind, id, role, status, key, task, agent, title, priority, waiting, summary, json, shown);
 CREATE UNIQUE INDEX by_id ON records(kind, id);
-CREATE INDEX by_status ON records(kind, status, role, priority);
-CREATE INDEX by_key ON records(kind, key) WHERE key IS NOT NULL;
-CREATE INDEX by_task ON records(kind, task) WHERE task IS NOT NULL;
-CREATE INDEX by_agent ON records(kind, agent, status) WHERE agent IS NOT NULL;
-CREATE INDEX by_title ON records(kind, title) WHERE title IS NOT NULL;
-CREATE INDEX by_ready ON records(role, priority) WHERE status = 'todo' AND waiting = 0;
 CREATE TABLE edges(target, task, until, PRIMARY KEY(target, task)) WITHOUT ROWID;
 CREATE TABLE counts(kind, role, status, priority, n, PRIMARY KEY(kind, role, status, priority)) WITHOUT ROWID;
 CREATE TABLE waiting(role PRIMARY KEY, n) WITHOUT ROWID;
 CREATE TABLE numbers(prefix PRIMARY KEY, n) WITHOUT ROWID;
 CREATE TABLE events(n INTEGER PRIMARY KEY, ts, action, actor, role, target, detail, rev);
-CREATE INDEX by_target ON events(target);
+${CREATE_QUERY_INDEXES}
 ${SEARCH_SCHEMA}
 INSERT INTO meta VALUES(${VERSION}, 0, 0, '', '', '');`;
 
@@ -104,6 +111,14 @@ export class IndexDatabase implements Disposable {
   /** Starts a transaction. The larger cache is taken only as it is needed, which is in a bulk write. */
   begin(): void {
     this.exec("PRAGMA cache_size = -32000; BEGIN");
+  }
+
+  /** Fills an empty index. Sorting once at the end is quicker than keeping each index in order on the way. */
+  async fill<T>(action: () => Promise<T>): Promise<T> {
+    this.exec(Object.keys(QUERY_INDEXES).map((name) => `DROP INDEX ${name};`).join(""));
+    const result = await action();
+    this.exec(CREATE_QUERY_INDEXES);
+    return result;
   }
 
   meta(): IndexMeta {
