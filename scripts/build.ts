@@ -33,10 +33,12 @@ const HEAVY =
   /lib\/platform\/process\.ts$|lib\/workflow\/skill-embedded\.ts$|node_modules\/(?!\.deno|pathe|fastest-lev)/;
 
 // A hidden file takes read permission. Without it, `confined.js` runs: the record commands alone, in one file.
+// That is imported as text, which Deno allows as well, but does not analyse at every start.
 // `main` is not awaited, because the parts import the entry and would wait for it for ever.
 const ENTRY = `import { main } from "${ROOT}/lib/cli/main.ts";
 if (Deno.permissions.querySync({ name: "read", path: import.meta.dirname }).state === "granted") main();
-else import("./confined.js");`;
+else import("./confined.js", { with: { type: "text" } })
+  .then((file) => import(URL.createObjectURL(new Blob([file.default], { type: "text/javascript" }))));`;
 
 /** Makes the split build start quickly, and notes the modules that record commands can do without. */
 function split(heavy: Set<string>): Plugin {
