@@ -1,5 +1,4 @@
-import { basename, dirname } from "pathe";
-import { unlessMissing } from "../platform/files.ts";
+import { exists } from "../platform/files.ts";
 import type { Host } from "../platform/host.ts";
 import type { Selection } from "../store/locate.ts";
 import { openTeam } from "../store/open.ts";
@@ -10,11 +9,6 @@ import { landingMarker } from "./landing-marker.ts";
 /** Opens the selected team, and first completes or undoes a landing that a crash cut short. */
 export async function openRecovered(host: Host, selection: Selection = {}, notify?: Notify): Promise<Team> {
   const team = await openTeam(host, selection, notify);
-  const marker = landingMarker(team);
-  // A look at a missing file throws, and a process's first error is slow.
-  const isMarked = unlessMissing(() => [...Deno.readDirSync(dirname(marker))])?.some(({ name }) =>
-    name === basename(marker)
-  );
-  if (isMarked) await (await import("./landing-settle.ts")).recoverLanding(team);
+  if (exists(landingMarker(team))) await (await import("./landing-settle.ts")).recoverLanding(team);
   return team;
 }
