@@ -22,11 +22,12 @@ const textImports: Plugin = {
 
 /** Deno reads every file that a literal `import()` names before it starts, so the names are hidden from it. */
 function hideImports(code: string): string {
-  return code.replace(/\bimport\((["`]\.\/(?!confined)[^"`]+["`])\)/g, "import(String($1))");
+  const hidden = code.replace(/\bimport\((["`]\.\/(?!confined)[^"`]+["`])\)/g, "importPart($1)");
+  return hidden === code ? code : `var importPart=(function(path){return import(path)});${hidden}`;
 }
 
-/** What every command needs, and the commands that agents run most. */
-const CORE = /lib\/cli\/main\.ts$|lib\/commands\/task\/(add|next|list)\.ts$/;
+/** The commands that agents run most are in the entry itself. */
+const BUSIEST = ["add", "next", "list"].map((name) => `import "${ROOT}/lib/commands/task/${name}.ts";`).join("");
 
 /** What makes a command more than a record command: it starts processes, or needs a large library. */
 const HEAVY =
@@ -36,6 +37,7 @@ const HEAVY =
 // That is imported as text, which Deno allows as well, but does not analyse at every start.
 // `main` is not awaited, because the parts import the entry and would wait for it for ever.
 const ENTRY = `import { main } from "${ROOT}/lib/cli/main.ts";
+${BUSIEST}
 if (Deno.permissions.querySync({ name: "read", path: import.meta.dirname }).state === "granted") main();
 else import("./confined.js", { with: { type: "text" } })
   .then((file) => import(URL.createObjectURL(new Blob([file.default], { type: "text/javascript" }))));`;
@@ -50,7 +52,10 @@ function split(heavy: Set<string>): Plugin {
       for (const id of this.getModuleIds()) if (HEAVY.test(id)) heavy.add(id);
       for (const id of heavy) this.getModuleInfo(id)!.importers.forEach((importer) => heavy.add(importer));
       for (const file of Object.values(files)) {
-        if (file.type === "chunk") file.code = hideImports(file.name === "core" ? compileAtOnce(file.code) : file.code);
+        if (file.type !== "chunk") continue;
+        // Most of a large library never runs, so it is left to be compiled on demand.
+        const isLight = !file.moduleIds.some((id) => HEAVY.test(id));
+        file.code = hideImports(isLight ? compileAtOnce(file.code) : file.code);
       }
     },
   };
@@ -91,7 +96,6 @@ export async function build(folder: string): Promise<void> {
       dir: folder,
       minify: true,
       chunkFileNames: "parts/[name]-[hash].js",
-      codeSplitting: { groups: [{ name: "core", test: CORE }] },
     },
   });
   await bundle({

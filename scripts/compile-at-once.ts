@@ -13,22 +13,45 @@ function edited(code: string, edits: Edit[]): string {
   return result + code.slice(from);
 }
 
-/** A method has no place for brackets, so a plain one becomes a function that its class puts on the prototype. */
-function methodEdits(code: string, { kind, key, value, start, end, ...method }: ESTree.MethodDefinition): Edit[] {
-  const isPlain = kind === "method" && !method.static && !method.computed && !code.slice(start, end).includes("super");
-  if (!isPlain || key.type !== "Identifier") return [];
-  const opening = `${value.async ? "async " : ""}function${value.generator ? "*" : ""}`;
-  return [[start, value.start, `static{this.prototype.${key.name}=(${opening}`], [end, end, ")}"]];
+function says(code: string, { start, end }: ESTree.Span, word: string): boolean {
+  return code.slice(start, end).includes(word);
+}
+
+/** A method has no place for brackets, so it becomes a function, with this text before and after it. */
+function asFunction(start: number, method: ESTree.Function, before: string, after: string): Edit[] {
+  const keyword = `${method.async ? "async " : ""}function${method.generator ? "*" : ""}`;
+  return [[start, method.start, `${before}(${keyword}`], [method.end, method.end, `)${after}`]];
+}
+
+function classEdits(code: string, members: ESTree.ClassElement[]): Edit[] {
+  // A private method becomes a field, which the fields above it could not call.
+  const fieldsMayCall = members.some((member) => member.type === "PropertyDefinition" && says(code, member, "this"));
+  return members.flatMap((member) => {
+    if (member.type !== "MethodDefinition" || member.kind !== "method" || member.computed) return [];
+    const { key, value, start } = member;
+    if (says(code, member, "super")) return [];
+    if (key.type === "Identifier") {
+      return asFunction(start, value, `static{this${member.static ? "" : ".prototype"}.${key.name}=`, "}");
+    }
+    const canBeField = key.type === "PrivateIdentifier" && !member.static && !fieldsMayCall;
+    return canBeField ? asFunction(start, value, `#${key.name}=`, ";") : [];
+  });
 }
 
 function withInnerBrackets(code: string): string {
   const edits: Edit[] = [];
+  const bracket = ({ start, end }: ESTree.Span): void => void edits.push([start, start, "("], [end, end, ")"]);
   new Visitor({
-    MethodDefinition: (node) => void edits.push(...methodEdits(code, node)),
-    // One that imports is a line of the table of commands, of which only one ever runs.
-    ArrowFunctionExpression({ start, end }): void {
-      if (!code.slice(start, end).includes("import(")) edits.push([start, start, "("], [end, end, ")"]);
+    ClassBody: ({ body }) => void edits.push(...classEdits(code, body)),
+    Property(node): void {
+      if (!("method" in node && node.method) || node.computed || node.key.type !== "Identifier") return;
+      if (says(code, node, "super")) return;
+      edits.push(...asFunction(node.start, node.value as ESTree.Function, `${node.key.name}:`, ""));
     },
+    // The value of a method starts at its parameters.
+    FunctionExpression: (node) => void (code[node.start] !== "(" && bracket(node)),
+    // One that only imports is a line of the table of commands, of which just one ever runs.
+    ArrowFunctionExpression: (node) => void (!code.startsWith("import(", node.body.start) && bracket(node)),
   }).visit(parseAst(code));
   return edited(code, edits);
 }
