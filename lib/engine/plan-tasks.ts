@@ -1,4 +1,5 @@
-import { refuseCycles, refuseTaskCycles, splitDependency } from "./dependencies.ts";
+import { refuseCycles, refuseTaskCycles } from "./cycles.ts";
+import { splitDependency } from "./dependencies.ts";
 import { changedFields, objection, type Planned, plannedFields, reviseTask } from "./plan-revision.ts";
 import { attempt, type PlanOptions, type PlanTask, type Problem } from "./plan.ts";
 import { Refusal } from "./refusal.ts";

@@ -1,9 +1,9 @@
 import { artifactSuffix } from "./evidence.ts";
 import { refuseUnlessForced } from "./override.ts";
 import { Refusal } from "./refusal.ts";
+import { type Repro, REPROS } from "./repro-record.ts";
 import { type Draft, put } from "./state.ts";
 import { resolveTask } from "./task-handle.ts";
-import { type Repro, REPROS } from "./test-records.ts";
 
 /** Stores the proof of a defect on its task. */
 export function recordRepro(draft: Draft, fields: Omit<Repro, "by" | "at">): Repro {

@@ -1,5 +1,6 @@
 import { refuseLaunched } from "./actor.ts";
-import { refuseTaskCycles, resolveDependencies } from "./dependencies.ts";
+import { refuseTaskCycles } from "./cycles.ts";
+import { resolveDependencies } from "./dependencies.ts";
 import { refuseWhileLanding } from "./landing-intent.ts";
 import { refuseUnlessForced } from "./override.ts";
 import { PULL_REQUESTS } from "./pull-request.ts";

@@ -1,4 +1,3 @@
-import type { Artifact, Evidence } from "./evidence.ts";
 import { refuseUnlessForced } from "./override.ts";
 import { type Backing, UNBACKED } from "./proof.ts";
 import { Refusal } from "./refusal.ts";
@@ -33,26 +32,8 @@ export interface Requirement {
   layers: string[];
 }
 
-/** The proof that a defect was there before its fix and is gone after it. Its record id is the task's ref. */
-export interface Repro {
-  task: string;
-  by: string;
-  preRev: string;
-  postRev: string;
-  pre: Evidence;
-  post: Evidence;
-  artifacts: Artifact[];
-  at: string;
-}
-
 export const TEST_RECORDS: Kind<TestRecord> = kind<TestRecord>("test", { ...UNBACKED, task: null, command: null });
 export const REQUIREMENTS: Kind<Requirement> = kind<Requirement>("requirement");
-export const REPROS: Kind<Repro> = kind<Repro>("repro", { artifacts: [] });
-
-/** Whether the task's defect has been proved. */
-export function hasRepro(state: State, ref: string): boolean {
-  return state.get(REPROS, ref) !== undefined;
-}
 
 /** What no two test records share. */
 export function testKey(layer: string, area: string): string {

@@ -1,11 +1,12 @@
 import { DISPUTES, UNRESOLVED } from "../engine/dispute.ts";
 import { OVERRIDES } from "../engine/override.ts";
 import { RED_LINES } from "../engine/red-line.ts";
+import { hasRepro } from "../engine/repro-record.ts";
 import { agentId, AGENTS, ROLES } from "../engine/roster.ts";
 import type { State } from "../engine/state.ts";
 import { OPEN, type Task } from "../engine/task.ts";
 import { TEAM_SKILLS } from "../engine/team-skill.ts";
-import { hasRepro, TEST_RECORDS } from "../engine/test-records.ts";
+import { TEST_RECORDS } from "../engine/test-records.ts";
 import { plural, sample } from "../engine/text.ts";
 import { type AuditFinding, finding } from "./finding.ts";
 import { similarTitles } from "./similar-titles.ts";

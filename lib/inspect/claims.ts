@@ -1,9 +1,10 @@
 import { PASSES } from "../engine/check-passes.ts";
 import { CRITERIA } from "../engine/criteria.ts";
 import type { Artifact, Evidence } from "../engine/evidence.ts";
+import { REPROS } from "../engine/repro-record.ts";
 import type { State } from "../engine/state.ts";
 import type { Task } from "../engine/task.ts";
-import { REPROS, TEST_RECORDS } from "../engine/test-records.ts";
+import { TEST_RECORDS } from "../engine/test-records.ts";
 
 /** A record's statement that a command passes at a revision. The revision is empty if it names none. */
 export interface Claim {

@@ -1,5 +1,5 @@
 import { exists } from "../platform/files.ts";
-import { readLines } from "./ledger-file.ts";
+import { readLines } from "./ledger-lines.ts";
 import { parseRecord } from "./ledger-record.ts";
 import type { Store } from "./store.ts";
 

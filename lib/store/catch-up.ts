@@ -1,13 +1,16 @@
 import { Refusal } from "../engine/refusal.ts";
 import type { State } from "../engine/state.ts";
 import { FORMAT, TEAM, TEAM_ID } from "../engine/team.ts";
-import { unlessDiskFails } from "../platform/files.ts";
-import { type IndexDatabase, IndexError } from "./index-database.ts";
+import { isDiskError } from "../platform/files.ts";
+import { type IndexDatabase, IndexError, type IndexMeta } from "./index-database.ts";
 import { IndexWriter } from "./index-writer.ts";
 import { committedHead, missingLedger, partedCopy } from "./kept-ledger.ts";
 import type { TeamPaths } from "./layout.ts";
-import { appendToLedger, cutLedger, type Position, START, statLedger } from "./ledger-file.ts";
+import { type Head, START, statLedger } from "./ledger-file.ts";
 import { type Damage, type Scan, scanLedger, type ScanRange } from "./ledger-scan.ts";
+import { mendTail } from "./ledger-tail.ts";
+import { publish, stateAt } from "./publish.ts";
+import type { Store } from "./store.ts";
 
 const REPAIR = 'teamwork ledger repair --reason "why"';
 
@@ -34,7 +37,7 @@ export function refuseNewerFormat(state: State): void {
 }
 
 /** Refuses a ledger that verifies, but that the rules cannot work with. */
-export function refuseUnusable(state: State): void {
+function refuseUnusable(state: State): void {
   refuseNewerFormat(state);
   if (state.head.n === 0 || state.get(TEAM, TEAM_ID)) return;
   const hint = `Restore Ledger.jsonl from a copy, or write a new team record with: ${REPAIR}`;
@@ -69,14 +72,6 @@ export async function replay(
   return [scan, (await attempt(scan.end.offset))[1]];
 }
 
-/** Makes the file end where its last whole command does, and returns that place. */
-export function mendTail(paths: TeamPaths, { end, lacksLineFeed }: Scan): Position {
-  if (end.offset < statLedger(paths).size) cutLedger(paths, end.offset);
-  if (!lacksLineFeed) return end;
-  appendToLedger(paths, [Uint8Array.of(10)]);
-  return { ...end, offset: end.offset + 1 };
-}
-
 /** How a transaction treats the ledger. */
 export interface Purpose {
   writes: boolean;
@@ -85,26 +80,26 @@ export interface Purpose {
 }
 
 /**
- * Verifies and applies what the index has not seen, in a transaction that it leaves open; `undefined` if that is nothing.
+ * Brings an index that is behind up to the ledger's last whole command, and returns that command's last record.
  * Throws an `IndexError` if the index cannot follow, as when the ledger was edited or replaced.
  */
-export async function replayUnseen(
-  database: IndexDatabase,
-  paths: TeamPaths,
-  from: ReturnType<IndexDatabase["meta"]>,
-  { strict }: Purpose,
-): Promise<[Scan, IndexWriter] | undefined> {
+export async function catchUp(store: Store, database: IndexDatabase, from: IndexMeta, purpose: Purpose): Promise<Head> {
+  const { paths } = store;
   const stat = statLedger(paths);
   const isNew = from.offset === 0;
-  if (!isNew && stat.stamp === from.stamp) return undefined;
   if (!isNew && (stat.inode !== from.inode || stat.size <= from.offset)) throw new IndexError("the ledger has changed");
   const [scan, writer] = await replay(database, paths, { ...await wholeLedger(paths), from });
-  const damage = scan.damage.filter((found) => strict || found.affectsState);
+  const damage = scan.damage.filter((found) => purpose.strict || found.affectsState);
   if (damage.length > 0) throw isNew ? damagedLedger(paths, damage) : new IndexError("the ledger has forked");
-  return [scan, writer];
-}
-
-/** Mends the tail. A reader can do without, on a disk that cannot be written; it then gets `undefined`. */
-export function mendTailFor({ writes }: Purpose, paths: TeamPaths, scan: Scan): Position | undefined {
-  return writes ? mendTail(paths, scan) : unlessDiskFails(() => mendTail(paths, scan));
+  refuseUnusable(stateAt(store, database, scan.end));
+  try {
+    await mendTail(paths, scan);
+  } catch (error) {
+    if (purpose.writes || !isDiskError(error)) throw error;
+    // The transaction stays open: this reader sees what was replayed, and none of it is kept.
+    return scan.end;
+  }
+  if (scan.end.n > 0) await publish(store, database, { touched: writer.touched.values(), head: scan.end, isNew });
+  else database.exec("COMMIT");
+  return scan.end;
 }

@@ -3,7 +3,8 @@ import { dirname } from "pathe";
 import { Refusal } from "../engine/refusal.ts";
 import { exists, unlessMissing } from "../platform/files.ts";
 import { gitFolder, type TeamPaths } from "./layout.ts";
-import { type Head, readHead, readLines, START, statLedger } from "./ledger-file.ts";
+import { type Head, readHead, START, statLedger } from "./ledger-file.ts";
+import { readLines } from "./ledger-lines.ts";
 import { type Scan, scanLedger } from "./ledger-scan.ts";
 
 const EXTENSION = ".jsonl";

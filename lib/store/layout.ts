@@ -18,6 +18,8 @@ export interface TeamPaths {
   runtime: string;
   head: string;
   index: string;
+  /** Has text while a landing may be unsettled, so that other commands need not ask the ledger. */
+  landing: string;
   /** The files of the Python tool, as they were when they were imported. */
   originals: string;
 }
@@ -36,6 +38,7 @@ export function teamPaths(project: string, name: string): TeamPaths {
     runtime,
     head: `${runtime}/LedgerHead.json`,
     index: `${runtime}/Index.sqlite`,
+    landing: `${runtime}/Landing`,
     originals: `${folder}/Imported`,
   };
 }
@@ -51,5 +54,7 @@ export function gitFolder(checkout: string): string | undefined {
 /** Creates a team's folders, hidden from git. */
 export function createTeamFolder(paths: TeamPaths): void {
   Deno.mkdirSync(paths.runtime, { recursive: true });
+  // Every command looks at this file, and to find one missing takes Deno twenty times as long.
+  Deno.writeTextFileSync(paths.landing, "", { append: true });
   Deno.writeTextFileSync(`${workspaceFolder(paths.project)}/.gitignore`, "*\n");
 }

@@ -25,65 +25,19 @@ export function statLedger(paths: TeamPaths): LedgerStat {
   return { size: info.size, inode, stamp: `${inode} ${info.size} ${info.mtime?.getTime()} ${info.ctime?.getTime()}` };
 }
 
-/** One line of a file. `end` is the offset just past it and its line feed, if it has one. */
-export interface Line {
-  text: string;
-  end: number;
-  terminated: boolean;
-}
-
-const CHUNK_BYTES = 1 << 18;
-
-/** Streams the lines between two offsets, in memory bounded by the longest line. */
-export function* readLines(path: string, from = 0, to = Infinity): Generator<Line> {
-  if (from >= to) return;
-  using file = Deno.openSync(path);
-  file.seekSync(from, Deno.SeekMode.Start);
-  const decoder = new TextDecoder();
-  let buffer = new Uint8Array(CHUNK_BYTES);
-  let offset = from;
-  let filled = 0;
-  while (true) {
-    if (filled === buffer.length) buffer = new Uint8Array(buffer.buffer.transfer(filled * 2));
-    const count = file.readSync(buffer.subarray(filled, Math.min(buffer.length, to - offset)));
-    if (!count) break;
-    const bytes = buffer.subarray(0, filled += count);
-    let start = 0;
-    for (let end; (end = bytes.indexOf(10, start)) >= 0; start = end + 1) {
-      yield { text: decoder.decode(bytes.subarray(start, end)), end: offset + end + 1, terminated: true };
-    }
-    buffer.copyWithin(0, start, filled);
-    offset += start;
-    filled -= start;
-  }
-  if (filled > 0) yield { text: decoder.decode(buffer.subarray(0, filled)), end: offset + filled, terminated: false };
-}
-
 /** Appends text and syncs it, which is the commit point. If that fails, the ledger is left as it was. */
-export function appendToLedger(paths: TeamPaths, pieces: Iterable<Uint8Array>): void {
+export async function appendToLedger(paths: TeamPaths, pieces: Iterable<Uint8Array>): Promise<void> {
   using file = Deno.openSync(paths.ledger, { write: true, create: true });
   const size = file.seekSync(0, Deno.SeekMode.End);
   try {
     for (const piece of pieces) writeAll(file, piece);
-    file.syncDataSync();
+    await file.syncData();
   } catch (error) {
     file.truncateSync(size);
     throw error;
   }
   // A new file is only as safe as its entry in the folder. Not every system can sync one.
   if (size === 0) unlessDiskFails(() => syncFolder(paths.folder));
-}
-
-/** Cuts the ledger back to an offset. The bytes that are cut are kept in `Runtime/TornTails`. */
-export function cutLedger(paths: TeamPaths, offset: number): void {
-  // They were never committed, so a full disk must not keep the ledger from being cut.
-  unlessDiskFails(() => {
-    Deno.mkdirSync(paths.runtime, { recursive: true });
-    using kept = Deno.openSync(`${paths.runtime}/TornTails`, { append: true, create: true });
-    const encoder = new TextEncoder();
-    for (const line of readLines(paths.ledger, offset)) writeAll(kept, encoder.encode(`${line.text}\n`));
-  });
-  Deno.truncateSync(paths.ledger, offset);
 }
 
 /** The last record known to have been committed. */

@@ -1,6 +1,7 @@
 import { type Change, type Kind, kind } from "../engine/state.ts";
 import { hasherFor } from "../platform/sha256.ts";
-import { type Head, type Position, readLines } from "./ledger-file.ts";
+import type { Head, Position } from "./ledger-file.ts";
+import { readLines } from "./ledger-lines.ts";
 import { changesOf, isIntact, type LedgerRecord, parseRecord } from "./ledger-record.ts";
 
 /** A place where the chain does not hold. */

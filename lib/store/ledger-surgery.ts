@@ -1,12 +1,13 @@
 import type { Identity } from "../engine/actor.ts";
 import type { Draft } from "../engine/state.ts";
 import { unlessDiskFails } from "../platform/files.ts";
-import { mendTail, replay, wholeLedger } from "./catch-up.ts";
+import { replay, wholeLedger } from "./catch-up.ts";
 import { IndexDatabase } from "./index-database.ts";
 import { IndexDraft } from "./index-draft.ts";
 import { keepLedger } from "./kept-ledger.ts";
 import { appendToLedger, writeHead } from "./ledger-file.ts";
 import type { Scan, ScanRange } from "./ledger-scan.ts";
+import { mendTail } from "./ledger-tail.ts";
 import type { Store } from "./store.ts";
 
 /**
@@ -28,8 +29,8 @@ export async function appendDespiteDamage<T>(
   const result = rule(draft, { ...scan, damage }, range);
   const { pieces, head } = await draft.seal();
   IndexDatabase.delete(paths.index);
-  mendTail(paths, scan);
-  appendToLedger(paths, pieces);
+  await mendTail(paths, scan);
+  await appendToLedger(paths, pieces);
   unlessDiskFails(() => writeHead(paths, head));
   unlessDiskFails(() => keepLedger(paths));
   return result;

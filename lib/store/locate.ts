@@ -1,10 +1,8 @@
 import { basename, dirname, normalize, resolve } from "pathe";
 import { teamName } from "../engine/names.ts";
 import { EXIT, Refusal } from "../engine/refusal.ts";
-import { sample } from "../engine/text.ts";
 import { exists, readText, replaceFile, subfolders, unlessMissing } from "../platform/files.ts";
 import type { Host } from "../platform/host.ts";
-import { keptTeamNames, lostLedger } from "./kept-ledger.ts";
 import { gitFolder, workspaceFolder } from "./layout.ts";
 import type { Notify } from "./store.ts";
 import { Team } from "./team.ts";
@@ -24,7 +22,7 @@ export function startFolder(host: Host, selection: Selection): string {
 }
 
 /** The nearest folder that passes a test, or else the main checkout if that does. The search ends at a repository's root. */
-function searchUpward(start: string, passes: (folder: string) => boolean): string | undefined {
+export function searchUpward(start: string, passes: (folder: string) => boolean): string | undefined {
   for (let folder = start;; folder = dirname(folder)) {
     if (passes(folder)) return folder;
     const git = gitFolder(folder);
@@ -49,8 +47,7 @@ export function teamNames(project: string): string[] {
 
 /** The team of the project that this name means, in any spelling. */
 export function findTeamName(project: string, typed: string, names = teamNames(project)): string | undefined {
-  const wanted = teamName(typed).toLowerCase();
-  return names.find((name) => name === typed) ?? names.find((name) => name.toLowerCase() === wanted);
+  return names.includes(typed) ? typed : names.find((name) => name.toLowerCase() === teamName(typed).toLowerCase());
 }
 
 /** Makes this the team that commands act on when none is named. A launched agent does not choose for the user. */
@@ -68,18 +65,8 @@ export function defaultTeamName(project: string): string | undefined {
   return names.length === 1 ? names[0] : undefined;
 }
 
-/** The teams whose folder is gone, but whose ledger git's directory has kept. */
-export function lostTeams(host: Host, selection: Selection): Team[] {
-  const project = searchUpward(startFolder(host, selection), (folder) => keptTeamNames(folder).length > 0);
-  if (!project) return [];
-  const typed = typedTeam(host, selection);
-  const names = keptTeamNames(project);
-  return names.filter((name) => typed === undefined || name === findTeamName(project, typed, names))
-    .map((name) => new Team(host, project, name))
-    .filter((team) => !exists(team.paths.ledger));
-}
-
-function typedTeam(host: Host, selection: Selection): string | undefined {
+/** The team that a command was told to act on, if any. */
+export function typedTeam(host: Host, selection: Selection): string | undefined {
   return selection.team ?? (host.env.TEAMWORK_TEAM || undefined);
 }
 
@@ -89,8 +76,8 @@ function enclosingTeamName(project: string, start: string): string | undefined {
   return start.startsWith(teams) ? start.slice(teams.length).split("/")[0] : undefined;
 }
 
-/** Finds the team that a command acts on. */
-export function locateTeam(host: Host, selection: Selection = {}, notify?: Notify): Team {
+/** The team that a command acts on, if there is one. */
+export function findTeam(host: Host, selection: Selection = {}, notify?: Notify): Team | undefined {
   const start = startFolder(host, selection);
   const project = findProject(start);
   const typed = typedTeam(host, selection);
@@ -98,14 +85,5 @@ export function locateTeam(host: Host, selection: Selection = {}, notify?: Notif
     (typed === undefined
       ? enclosingTeamName(project, start) ?? defaultTeamName(project)
       : findTeamName(project, typed));
-  if (project && name) return new Team(host, project, name, notify);
-  const names = project ? teamNames(project) : [];
-  const [lost] = names.length === 0 || typed !== undefined ? lostTeams(host, selection) : [];
-  if (lost) throw lostLedger(lost.name);
-  if (names.length === 0) {
-    const hint = 'Start on a goal with: teamwork run "GOAL". Or set a team up by hand with: teamwork init';
-    throw new Refusal("no-team", `there is no team in ${start}`, hint);
-  }
-  const message = typed === undefined ? "this project has several teams" : `there is no team "${typed}"`;
-  throw new Refusal("unknown-team", message, `Choose one with --team: ${sample(names)}`);
+  return project && name ? new Team(host, project, name, notify) : undefined;
 }

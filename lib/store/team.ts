@@ -4,8 +4,6 @@ import type { Draft, State } from "../engine/state.ts";
 import { exists, isDiskError } from "../platform/files.ts";
 import type { Host } from "../platform/host.ts";
 import { withLock } from "../platform/lock.ts";
-import { adoptWorkspace } from "./adopt.ts";
-import { missingLedger } from "./kept-ledger.ts";
 import { type TeamPaths, teamPaths } from "./layout.ts";
 import type { Notify } from "./store.ts";
 import { readTransaction, type Write, writeTransaction } from "./transaction.ts";
@@ -64,8 +62,8 @@ export class Team {
   }
 
   /** Imports the team's folder if the Python tool wrote it. `read` and `write` do so by themselves. */
-  adopt(): Promise<void> {
-    return exists(this.paths.folder) ? this.locked(() => adoptWorkspace(this)) : Promise.resolve();
+  async adopt(): Promise<void> {
+    if (exists(this.paths.folder)) await this.locked(async () => (await import("./adopt.ts")).adoptWorkspace(this));
   }
 
   /** Holds the store's lock. It is not re-entrant, and never to be held across git, a check or a model. */
@@ -74,7 +72,7 @@ export class Team {
       return await withLock(this.paths.lock, action, Number(this.host.env.TEAMWORK_LOCK_TIMEOUT) * 1000 || undefined);
     } catch (error) {
       if (!isDiskError(error)) throw error;
-      if (!exists(this.paths.folder)) throw missingLedger(this.paths);
+      if (!exists(this.paths.folder)) throw (await import("./kept-ledger.ts")).missingLedger(this.paths);
       const hint = `Nothing was recorded. Check that ${this.paths.folder} can be written and that its disk has room.`;
       throw new Refusal("disk", `the team's files cannot be used: ${error.message}`, hint);
     }

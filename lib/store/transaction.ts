@@ -1,55 +1,12 @@
 import type { Identity } from "../engine/actor.ts";
 import type { Draft, State } from "../engine/state.ts";
-import { unlessDiskFails } from "../platform/files.ts";
-import { adoptWorkspace } from "./adopt.ts";
-import { mendTailFor, type Purpose, refuseUnusable, replayUnseen } from "./catch-up.ts";
+import type { Purpose } from "./catch-up.ts";
 import { IndexDatabase, IndexError } from "./index-database.ts";
 import { IndexDraft } from "./index-draft.ts";
-import { IndexState } from "./index-state.ts";
 import { type Group, IndexWriter } from "./index-writer.ts";
-import { keepLedger } from "./kept-ledger.ts";
-import { appendToLedger, type Head, statLedger, writeHead } from "./ledger-file.ts";
+import { appendToLedger, type Head, statLedger } from "./ledger-file.ts";
+import { publish, stateAt } from "./publish.ts";
 import type { Store } from "./store.ts";
-import { refreshViews } from "./views/refresh.ts";
-
-function stateAt(store: Store, database: IndexDatabase, { n, hash }: Head): IndexState {
-  return new IndexState(database, new IndexWriter(database), { n, hash }, store.host.now().toISOString());
-}
-
-/**
- * Brings all that is derived up to a ledger that ends at `head`. The index is committed last,
- * so that if this process dies on the way, the next one replays the same records and does all of it again.
- */
-async function publish(
-  store: Store,
-  database: IndexDatabase,
-  touched: Iterable<Group>,
-  head: Head,
-  isNew: boolean,
-): Promise<void> {
-  const { paths } = store;
-  unlessDiskFails(() => writeHead(paths, head));
-  // A new link changes the ledger's stamp, so it comes before the stamp is taken.
-  if (isNew) unlessDiskFails(() => keepLedger(paths));
-  await refreshViews(store, stateAt(store, database, head), touched);
-  const stat = statLedger(paths);
-  database.setMeta({ n: head.n, hash: head.hash, ...stat, offset: stat.size });
-  database.exec("COMMIT");
-}
-
-/** Brings the index up to the ledger's last whole command, and returns that command's last record. */
-async function catchUp(store: Store, database: IndexDatabase, purpose: Purpose): Promise<Head> {
-  const meta = database.meta();
-  const replayed = await replayUnseen(database, store.paths, meta, purpose);
-  if (!replayed) return meta;
-  const [scan, writer] = replayed;
-  refuseUnusable(stateAt(store, database, scan.end));
-  const isMended = mendTailFor(purpose, store.paths, scan) !== undefined;
-  // Otherwise the transaction stays open: this reader sees what was replayed, and none of it is kept.
-  if (isMended && scan.end.n > 0) await publish(store, database, writer.touched.values(), scan.end, meta.offset === 0);
-  else if (isMended) database.exec("COMMIT");
-  return scan.end;
-}
 
 /** Tries the index on disk, then one rebuilt there, then one in memory for a full or read-only disk. */
 async function withIndex<T>(
@@ -60,7 +17,11 @@ async function withIndex<T>(
   const { index } = store.paths;
   const attempt = async (open: () => IndexDatabase): Promise<T> => {
     using database = open();
-    const { n, hash } = await catchUp(store, database, purpose);
+    const meta = database.meta();
+    const isCurrent = meta.offset > 0 && meta.stamp === statLedger(store.paths).stamp;
+    const { n, hash } = isCurrent
+      ? meta
+      : await (await import("./catch-up.ts")).catchUp(store, database, meta, purpose);
     return await action(database, { n, hash });
   };
   const unlessIndexFails = async (open: () => IndexDatabase): Promise<[T] | undefined> => {
@@ -72,7 +33,7 @@ async function withIndex<T>(
   };
   const stored = purpose.strict ? undefined : await unlessIndexFails(() => IndexDatabase.open(index));
   if (stored) return stored[0];
-  await adoptWorkspace(store);
+  await (await import("./adopt.ts")).adoptWorkspace(store);
   const rebuilt = await unlessIndexFails(() => IndexDatabase.create(index));
   return rebuilt ? rebuilt[0] : attempt(() => IndexDatabase.create());
 }
@@ -125,9 +86,11 @@ export function writeTransaction(store: Store, writes: readonly Write[]): Promis
       touched.push([...writer.touched.values()]);
     }
     if (head === before) return outcomes;
-    appendToLedger(store.paths, pieces.flat());
-    // The commands have succeeded. An error from here on would invite a duplicate, and the next command redoes the rest.
-    await publish(store, database, touched.flat(), head, before.n === 0).catch(() => {});
+    const appended = appendToLedger(store.paths, pieces.flat());
+    const growth = { touched: touched.flat(), head, isNew: before.n === 0, appended };
+    // Only the append can fail the commands. Any other error would invite a duplicate, and the next command redoes the rest.
+    await Promise.allSettled([appended, publish(store, database, growth)]);
+    await appended;
     return outcomes;
   });
 }

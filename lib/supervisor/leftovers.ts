@@ -1,11 +1,11 @@
 import { removeFile } from "../platform/file-tree.ts";
-import { exists, replaceFile } from "../platform/files.ts";
+import { replaceFile } from "../platform/files.ts";
 import { readJson } from "../platform/json-file.ts";
 import { TREE_VARIABLE } from "../platform/process-table.ts";
 import { currentProcess, isAlive, type ProcessId, stopTree } from "../platform/process.ts";
 import { sleep } from "../platform/wait.ts";
 import { Team } from "../store/team.ts";
-import { landingMarker } from "../workflow/landing-marker.ts";
+import { isLandingMarked } from "../workflow/landing-marker.ts";
 
 /** How long a dead supervisor's git gets to finish moving the base, and how often that is looked at. */
 const LANDING_PATIENCE_MS = 10_000;
@@ -30,7 +30,7 @@ export function noteMark(team: Team, mark: string): Disposable {
 
 /** Ending git in the middle of a fast-forward would leave the user's files half-written. */
 async function awaitLanding(team: Team): Promise<void> {
-  for (let waited = 0; waited < LANDING_PATIENCE_MS && exists(landingMarker(team)); waited += LOOK_AGAIN_MS) {
+  for (let waited = 0; waited < LANDING_PATIENCE_MS && isLandingMarked(team); waited += LOOK_AGAIN_MS) {
     await sleep(LOOK_AGAIN_MS);
     await (await import("../workflow/landing-settle.ts")).recoverLanding(team);
   }

@@ -1,6 +1,6 @@
+import type { Identity } from "../engine/actor.ts";
 import { ARCHIVE, archiveEntry } from "../engine/archive.ts";
 import { type CommitText, conventionalSubject } from "../engine/commit-message.ts";
-import type { Identity } from "../engine/actor.ts";
 import type { Landed, LandingIntent } from "../engine/landing-intent.ts";
 import { type Policy, policyOf } from "../engine/policy.ts";
 import type { PullRequest } from "../engine/pull-request.ts";
@@ -12,7 +12,7 @@ import { type Branch, readBranches } from "../git/branches.ts";
 import { commitTree } from "../git/commit-tree.ts";
 import { landingTrailers } from "../git/landings.ts";
 import type { Team } from "../store/team.ts";
-import { landingMarker } from "./landing-marker.ts";
+import { markLanding } from "./landing-marker.ts";
 import { type Settled, settleLanding } from "./landing-settle.ts";
 import { recordsOn } from "./records.ts";
 import { gitOf, identityOf, styledMessage } from "./team-git.ts";
@@ -114,13 +114,13 @@ export async function landBatch(round: Round, batch: readonly Merged[]): Promise
     readBranches(gitOf(team), batch.map(({ pr }) => pr.branch)),
   ]);
   if (batch.some(({ pr, commit }) => branches.get(pr.branch)?.tip !== commit)) return { outcome: "stale", notes: [] };
-  Deno.writeTextFileSync(landingMarker(team), "");
+  markLanding(team, true);
   const begun = await team.write(who, (draft) => {
     const holds = policyOf(draft).check === policy.check && batch.every(({ task }) => isStillApproved(draft, task));
     if (holds) beginLanding(draft, intent);
     return holds;
   });
   if (begun) return settleLanding(team, who, intent, { disposable, isFirst: true });
-  Deno.removeSync(landingMarker(team));
+  markLanding(team, false);
   return { outcome: "stale", notes: [] };
 }

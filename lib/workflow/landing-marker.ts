@@ -1,8 +1,16 @@
+import { unlessMissing } from "../platform/files.ts";
 import type { Team } from "../store/team.ts";
 
-/** A file that exists while a landing may be unsettled, so that other commands need not ask the ledger. */
-export function landingMarker(team: Team): string {
-  return `${team.paths.runtime}/Landing`;
+/** Whether a landing may be unsettled. */
+export function isLandingMarked(team: Team): boolean {
+  return Boolean(unlessMissing(() => Deno.statSync(team.paths.landing))?.size);
+}
+
+/** Tells other commands that a landing begins, or that it is settled. The caller holds the landing lock. */
+export function markLanding(team: Team, isUnsettled: boolean): void {
+  if (isLandingMarked(team) !== isUnsettled) {
+    Deno.writeTextFileSync(team.paths.landing, isUnsettled ? "unsettled\n" : "");
+  }
 }
 
 /** The lock that a landing holds from its first merge to its last record. */

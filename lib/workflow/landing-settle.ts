@@ -10,10 +10,9 @@ import { type Branch, readBranches } from "../git/branches.ts";
 import { type Reconcile, switchBranch } from "../git/checkout.ts";
 import { moveBase, type Moved } from "../git/move-base.ts";
 import { changedPaths } from "../git/revisions.ts";
-import { removeFile } from "../platform/file-tree.ts";
 import { tryLock } from "../platform/lock.ts";
 import type { Team } from "../store/team.ts";
-import { landingLock, landingMarker } from "./landing-marker.ts";
+import { landingLock, markLanding } from "./landing-marker.ts";
 import { reconciler, writeAndFile } from "./records.ts";
 import { resumeAfterRedBase } from "./red-base.ts";
 import { gitOf } from "./team-git.ts";
@@ -88,7 +87,7 @@ export async function settleLanding(
       if (reason) intent.tasks.forEach(({ task }) => noteWaiting(draft, task, reason));
     });
   }
-  if (moved.outcome !== "locked") removeFile(landingMarker(team));
+  if (moved.outcome !== "locked") markLanding(team, false);
   return { ...moved, notes };
 }
 
@@ -96,7 +95,7 @@ export async function settleLanding(
 export async function settleLeftover(team: Team): Promise<{ intent: LandingIntent; settled: Settled } | undefined> {
   const intent = await team.read((state) => state.get(LANDING_INTENT, INTENT_ID));
   if (intent) return { intent, settled: await settleLanding(team, SYSTEM, intent, { isFirst: false }) };
-  removeFile(landingMarker(team));
+  markLanding(team, false);
 }
 
 /** Settles a landing whose process died. One that is still running is left alone. */

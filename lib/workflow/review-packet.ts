@@ -1,7 +1,7 @@
 import { describeEvidence, type Evidence } from "../engine/evidence.ts";
+import { REPROS } from "../engine/repro-record.ts";
 import { requireTask } from "../engine/task-handle.ts";
 import { submittedCommit } from "../engine/task.ts";
-import { REPROS } from "../engine/test-records.ts";
 import { cut, plural } from "../engine/text.ts";
 import { readableDiff } from "../git/diff.ts";
 import type { Team } from "../store/team.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { REPROS } from "../../lib/engine/test-records.ts";
+import { REPROS } from "../../lib/engine/repro-record.ts";
 import { project } from "../checks/support.ts";
 
 const SUITE = 'for file in tests/*.sh; do sh "$file" || exit 1; done';

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { locateTeam, setCurrentTeam } from "../../lib/store/locate.ts";
+import { setCurrentTeam } from "../../lib/store/locate.ts";
+import { requireTeam } from "../../lib/store/require-team.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { bareTeam } from "./support.ts";
 
@@ -9,21 +10,21 @@ Deno.test("a team is found from sub-folders, worktrees and symbolic links, but n
   box.git("worktree", "add", "-q", "-b", "work", `${box.root}/elsewhere`);
   Deno.symlinkSync(`${box.project}/src/deep`, `${box.root}/link`);
   for (const cwd of [`${box.project}/src/deep`, `${box.root}/elsewhere/src`, `${box.root}/link`, paths.runtime]) {
-    assert.equal(locateTeam(box.host({ cwd })).paths.folder, paths.folder, cwd);
+    assert.equal(requireTeam(box.host({ cwd })).paths.folder, paths.folder, cwd);
   }
   const outside = { cwd: box.env.HOME };
-  assert.equal(locateTeam(box.host(outside), { project: "../link" }).project, box.project);
-  assert.equal(locateTeam(box.host({ ...outside, env: { TEAMWORK_PROJECT: box.project } })).project, box.project);
+  assert.equal(requireTeam(box.host(outside), { project: "../link" }).project, box.project);
+  assert.equal(requireTeam(box.host({ ...outside, env: { TEAMWORK_PROJECT: box.project } })).project, box.project);
 
   box.git("init", "-q", "vendor");
-  assert.throws(() => locateTeam(box.host({ cwd: `${box.project}/vendor` })), { code: "no-team" });
-  assert.throws(() => locateTeam(box.host(outside)), { code: "no-team" });
-  assert.throws(() => locateTeam(box.host(), { project: "nowhere" }), { code: "no-folder" });
+  assert.throws(() => requireTeam(box.host({ cwd: `${box.project}/vendor` })), { code: "no-team" });
+  assert.throws(() => requireTeam(box.host(outside)), { code: "no-team" });
+  assert.throws(() => requireTeam(box.host(), { project: "nowhere" }), { code: "no-folder" });
 });
 
 Deno.test("of several teams, the option outranks the environment, the current team and the project's name", async () => {
   using box = new Sandbox();
-  const chosen = (selection, options) => locateTeam(box.host(options), selection).name;
+  const chosen = (selection, options) => requireTeam(box.host(options), selection).name;
   const alpha = await bareTeam(box, "Alpha");
   assert.equal(chosen(), "Alpha");
   const beta = await bareTeam(box, "BetaTeam");
@@ -31,7 +32,7 @@ Deno.test("of several teams, the option outranks the environment, the current te
   await bareTeam(box, "MyProject");
   assert.equal(chosen(), "MyProject");
   setCurrentTeam(alpha);
-  setCurrentTeam(locateTeam(box.host({ env: { TEAMWORK_AGENT: "developer" } }), { team: beta.name }));
+  setCurrentTeam(requireTeam(box.host({ env: { TEAMWORK_AGENT: "developer" } }), { team: beta.name }));
   assert.equal(chosen(), "Alpha");
   assert.equal(chosen({}, { cwd: beta.paths.runtime }), "BetaTeam");
   assert.equal(chosen({}, { env: { TEAMWORK_TEAM: "beta-team" } }), "BetaTeam");

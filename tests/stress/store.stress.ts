@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { TASKS } from "../../lib/engine/task.ts";
 import { exists, readText } from "../../lib/platform/files.ts";
-import { readHead, readLines } from "../../lib/store/ledger-file.ts";
+import { readHead } from "../../lib/store/ledger-file.ts";
+import { readLines } from "../../lib/store/ledger-lines.ts";
 import { bareTeam, finished, spawnCli } from "../store/support.ts";
 import { Sandbox } from "../support/sandbox.ts";
 

@@ -3,9 +3,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { MESSAGES } from "../../lib/engine/message.ts";
 import { RUNS } from "../../lib/engine/run.ts";
 import { OPEN, TASKS } from "../../lib/engine/task.ts";
-import { exists, readText } from "../../lib/platform/files.ts";
+import { readText } from "../../lib/platform/files.ts";
 import { supervisorProcess } from "../../lib/supervisor/supervisor-file.ts";
-import { landingMarker } from "../../lib/workflow/landing-marker.ts";
+import { isLandingMarked } from "../../lib/workflow/landing-marker.ts";
 import { finished, spawnCli } from "../store/support.ts";
 import { scriptedTeam } from "../support/crew.ts";
 import { eventually } from "../support/sandbox.ts";
@@ -27,7 +27,7 @@ async function killSupervisor({ box, team, nextLife }, { random, entry }) {
   };
   await until(() => supervisorProcess(team)?.pid === child.pid);
   const aimsAtLanding = random() < 0.35;
-  if (aimsAtLanding) await until(() => exists(landingMarker(team)));
+  if (aimsAtLanding) await until(() => isLandingMarked(team));
   await sleep(random() * (aimsAtLanding ? 60 : 700));
   if (!hasEnded) child.kill("SIGKILL");
   const result = await ended;
@@ -46,7 +46,7 @@ export async function supervisorKills({ short, random, entry }) {
     const isOpen = () => team.read((state) => state.count(TASKS, { status: OPEN }) > 0);
     for (let n = 0; seen.kills < wanted && await isOpen() && await killSupervisor(busy, { random, entry }); n++) {
       seen.kills++;
-      seen.midLanding += exists(landingMarker(team));
+      seen.midLanding += isLandingMarked(team);
       const committed = readText(team.paths.ledger).replace(/(?:[^\n]*"more":true[^\n]*\n)*[^\n]*$/, "");
       const key = `late${n}`;
       const command = n < 2 ? ["task", "add", "developer", key, "--key", key] : ["status"];

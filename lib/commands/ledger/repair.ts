@@ -1,6 +1,6 @@
 import { plural, requireLine } from "../../engine/text.ts";
 import { repairLedger } from "../../store/ledger-repair.ts";
-import { locateTeam } from "../../store/locate.ts";
+import { requireTeam } from "../../store/require-team.ts";
 import { defineCommand } from "../_core/command.ts";
 import { by, force, text } from "../_core/fields.ts";
 
@@ -11,7 +11,7 @@ export default defineCommand({
   examples: ['teamwork ledger repair --reason "the disk filled up"'],
   input: { reason: text("What happened"), by: by(), force: force() },
   run({ reason, by, force }, { host, selection, io }) {
-    const team = locateTeam(host, selection, io.progress);
+    const team = requireTeam(host, selection, io.progress);
     return repairLedger(team, { who: team.identity({ by }), reason: requireLine(reason, "the reason"), force });
   },
   text: ({ tornBytes, damage, recreatedTeam }) => [

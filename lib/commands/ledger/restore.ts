@@ -1,7 +1,7 @@
 import { Refusal } from "../../engine/refusal.ts";
 import { plural } from "../../engine/text.ts";
 import { discardKeptLedger, restoreLedger } from "../../store/ledger-restore.ts";
-import { locateTeam, lostTeams } from "../../store/locate.ts";
+import { lostTeams, requireTeam } from "../../store/require-team.ts";
 import { defineCommand } from "../_core/command.ts";
 import { flag } from "../_core/fields.ts";
 
@@ -17,7 +17,7 @@ export default defineCommand({
     }
     const lost = lostTeams(host, selection);
     const teams = [];
-    for (const team of lost.length > 0 ? lost : [locateTeam(host, selection, io.progress)]) {
+    for (const team of lost.length > 0 ? lost : [requireTeam(host, selection, io.progress)]) {
       teams.push(await (discard ? discardKeptLedger : restoreLedger)(team));
     }
     return { teams };

@@ -1,4 +1,4 @@
-import { refuseCycles } from "../../engine/dependencies.ts";
+import { refuseCycles } from "../../engine/cycles.ts";
 import { Refusal } from "../../engine/refusal.ts";
 import type { State } from "../../engine/state.ts";
 import type { Dependency, Task } from "../../engine/task.ts";

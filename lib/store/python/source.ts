@@ -1,8 +1,9 @@
 import type { Artifact, Attested } from "../../engine/evidence.ts";
 import { type Draft, put } from "../../engine/state.ts";
 import { collapse } from "../../engine/text.ts";
-import { type Grammar, readSections, type Section } from "../views/markdown.ts";
+import type { Grammar, Section } from "../views/markdown.ts";
 import { type Codec, leftoverId, LEFTOVERS, type Leftovers } from "../views/view.ts";
+import { readSections } from "./sections.ts";
 
 /** One record as the Python tool wrote it. */
 export class Source {

@@ -1,10 +1,10 @@
 import { refuseUnlessForced } from "../../engine/override.ts";
 import { LIVE_PR, NEW_PULL_REQUEST, PULL_REQUESTS } from "../../engine/pull-request.ts";
 import { Refusal } from "../../engine/refusal.ts";
+import { REPROS } from "../../engine/repro-record.ts";
 import { type Draft, put, type State } from "../../engine/state.ts";
 import { type Judgement, NEW_TASK, PRIORITIES, STATUSES, type Task, TASKS } from "../../engine/task.ts";
 import { teamRecord } from "../../engine/team.ts";
-import { REPROS } from "../../engine/test-records.ts";
 import { REVIEWS_VIEW } from "../views/reviews.ts";
 import { TASK_CODEC } from "../views/tasks.ts";
 import { linkTasks } from "./dependencies.ts";

@@ -1,4 +1,4 @@
-// The grammar that the Python tool's record files share, in both directions.
+// The grammar that the Python tool's record files share, and how a record is written in it.
 import { collapse } from "../../engine/text.ts";
 
 export type Field = [name: string, value: string];
@@ -28,7 +28,7 @@ export interface Grammar {
 
 // Wherever Python breaks a line, text could start a record of its own.
 // deno-lint-ignore no-control-regex
-const LINE_BREAK = /\r\n|[\n-\r\x1c-\x1e\x85\u2028\u2029]/;
+export const LINE_BREAK = /\r\n|[\n-\r\x1c-\x1e\x85\u2028\u2029]/;
 // deno-lint-ignore no-control-regex
 const CONTROLS = /[\0-\x08\x0e-\x1f\x7f-\x9f]/g;
 
@@ -56,36 +56,4 @@ export function writeSection({ id, label, fields, parts = [], body }: Section, {
     text += `\n### ${inline(heading)}\n${items.map((item) => `- ${inline(item)}\n`).join("")}`;
   }
   return text;
-}
-
-function fieldOn(line: string, layout: Grammar["layout"]): Field | undefined {
-  const match = (layout === "prose" ? /^-\s+([a-z][a-z_ /-]{0,60}):(.*)$/ : /^-\s+([a-z_][a-z0-9_]*):(.*)$/).exec(line);
-  return match ? [match[1], match[2].trim()] : undefined;
-}
-
-function readContent(lines: string[], layout: Grammar["layout"]): Omit<Required<Section>, "id" | "label"> {
-  const fields: Field[] = [];
-  const parts: [string, string[]][] = [];
-  const text: string[] = [];
-  for (const line of lines) {
-    const part = layout === "lists" && /^###\s(.*)$/.exec(line);
-    const field = layout === "body" && text.length > 0 ? undefined : fieldOn(line, layout);
-    if (part) parts.push([part[1].trim(), []]);
-    else if (parts.length > 0) line.trim() && parts[parts.length - 1][1].push(line.replace(/^-\s/, "").trim());
-    else if (field) fields.push(field);
-    else if (layout === "prose" && fields.length > 0) fields[fields.length - 1][1] += `\n${line}`;
-    else text.push(line);
-  }
-  return { fields: fields.map(([name, value]) => [name, value.trim()]), parts, body: text.join("\n").trim() };
-}
-
-/** The records of a file. What comes before the first is ignored. */
-export function readSections(text: string, { heading, layout }: Grammar): Required<Section>[] {
-  const found: { id: string; label: string; lines: string[] }[] = [];
-  for (const line of text.split(LINE_BREAK)) {
-    const match = /^##\s/.test(line) && heading.exec(line.slice(2).trim());
-    if (match) found.push({ id: match[1], label: match[2] ?? "", lines: [] });
-    else found.at(-1)?.lines.push(line);
-  }
-  return found.map(({ id, label, lines }) => ({ id, label, ...readContent(lines, layout) }));
 }

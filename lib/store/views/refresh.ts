@@ -1,3 +1,4 @@
+import { messageOf } from "../../engine/refusal.ts";
 import { isDiskError, readText, replaceFile } from "../../platform/files.ts";
 import { sha256 } from "../../platform/sha256.ts";
 import { IndexError } from "../index-database.ts";
@@ -24,25 +25,49 @@ async function isUnedited(text: string): Promise<boolean> {
   return text.startsWith(await firstLineFor(text.slice(text.indexOf("\n") + 1)));
 }
 
-async function refreshView({ paths, notify }: Store, state: IndexState, view: View): Promise<void> {
-  const path = `${paths.folder}/${view.file}`;
-  const content = boundedText(state, view).toWellFormed();
-  const old = readText(path);
-  if (old?.slice(old.indexOf("\n") + 1) === content) return;
-  const firstLine = await firstLineFor(content);
-  if (old?.startsWith(firstLine)) return;
-  if (old && !await isUnedited(old) && old !== readText(`${paths.originals}/${view.file}`)) {
-    notify(`${view.file} is written from the ledger, so its edited text was moved to ${setAside(paths, view.file)}`);
-  }
-  replaceFile(path, firstLine + content, undefined, `${paths.runtime}/View.tmp`);
+/** The new text of a view's file. */
+interface Rewrite {
+  file: string;
+  text: string;
+  /** Someone has changed the text that it replaces. */
+  isEdited: boolean;
 }
 
-/** Rewrites the views that show these groups of records. One that cannot be written stops no command. */
-export async function refreshViews(store: Store, state: IndexState, groups: Iterable<Group>): Promise<void> {
+async function rewriteOf({ paths }: Store, state: IndexState, view: View): Promise<Rewrite | undefined> {
+  const { file } = view;
+  const content = boundedText(state, view).toWellFormed();
+  const old = readText(`${paths.folder}/${file}`);
+  if (old?.slice(old.indexOf("\n") + 1) === content) return undefined;
+  const [firstLine, isOurs] = await Promise.all([firstLineFor(content), !old || isUnedited(old)]);
+  if (old?.startsWith(firstLine)) return undefined;
+  return { file, text: firstLine + content, isEdited: !isOurs && old !== readText(`${paths.originals}/${file}`) };
+}
+
+function write({ paths, notify }: Store, { file, text, isEdited }: Rewrite): void {
+  if (isEdited) notify(`${file} is written from the ledger, so its edited text was moved to ${setAside(paths, file)}`);
+  replaceFile(`${paths.folder}/${file}`, text, undefined, `${paths.runtime}/View.tmp`);
+}
+
+/** A view that cannot be written stops no command. */
+function excuse({ notify }: Store, file: string, error: unknown): undefined {
+  if (error instanceof IndexError) throw error;
+  if (!isDiskError(error)) notify(`${file} is out of date: ${messageOf(error)}`);
+}
+
+/** Works out the views that show these groups of records, and gives a function that writes those that have changed. */
+export async function draftViews(store: Store, state: IndexState, groups: Iterable<Group>): Promise<() => void> {
+  const rewrites: Rewrite[] = [];
   for (const view of await viewsOf(groups)) {
-    await refreshView(store, state, view).catch((error) => {
-      if (error instanceof IndexError) throw error;
-      if (!isDiskError(error)) store.notify(`${view.file} is out of date: ${error.message}`);
-    });
+    const rewrite = await rewriteOf(store, state, view).catch((error) => excuse(store, view.file, error));
+    if (rewrite) rewrites.push(rewrite);
   }
+  return () => {
+    for (const rewrite of rewrites) {
+      try {
+        write(store, rewrite);
+      } catch (error) {
+        excuse(store, rewrite.file, error);
+      }
+    }
+  };
 }

@@ -1,9 +1,9 @@
 import { formatDependency } from "../../engine/dependencies.ts";
 import { describeEvidence } from "../../engine/evidence.ts";
 import { folderName } from "../../engine/names.ts";
+import { REPROS } from "../../engine/repro-record.ts";
 import type { State } from "../../engine/state.ts";
 import { type Judgement, OPEN, type Task, TASKS } from "../../engine/task.ts";
-import { REPROS } from "../../engine/test-records.ts";
 import { artifactsOf, artifactsText, evidenceText } from "./evidence.ts";
 import { grammarOf, type Section } from "./markdown.ts";
 import { type Codec, day, fieldsOf, type View } from "./view.ts";
