@@ -60,6 +60,8 @@ export async function bench(teamwork) {
   for (const tasks of [100, 10_000, 100_000]) {
     using box = await teamOf(tasks);
     if (tasks === 10_000) await age(box);
+    // A well-used cache slows every start of Deno, which would flatter the ratios.
+    box.env.DENO_DIR = `${box.root}/deno`;
     const argsOf = (line, round) => words(line.replace("ROUND", round));
     const nameOf = (line) =>
       line.replace(/^(\S+(?: (?:add|next|list|show|set|plan|post|acquire|candidates))?).*/, "$1") +
@@ -75,7 +77,9 @@ export async function bench(teamwork) {
     const peaks = [...OTHERS, ...HEADLINE].map((line) =>
       timeAndMemory(box, teamwork, argsOf(line, "x"), [0, 1, 3]).megabytes
     );
-    const headline = interleaved({ empty, ...timed(HEADLINE) }, 41);
+    // A claim is quicker once the queue's view shows only tasks in progress, so each is given back.
+    const giveBack = () => time(box, [...teamwork, ...words("task set developer k1 --status todo")]);
+    const headline = interleaved({ empty, ...timed(HEADLINE), giveBack }, 101);
     const describe = (times, line) => `${ms(times[line])}, ${(times[line] / times.empty).toFixed(2)}x`;
     const ranked = OTHERS.toSorted((a, b) => others[b] - others[a]);
     const listed = Deno.env.get("BENCH_ALL") ? ranked : ranked.slice(0, 3);
