@@ -49,11 +49,13 @@ function bodyText(body: string): string {
 
 /** A record's text, ending in a line feed. Nothing in its values can pass for another record, field or list item. */
 export function writeSection({ id, label, fields, parts = [], body }: Section, { separator = " · " }: Grammar): string {
-  let text = `## ${inline(id)}${label && separator + inline(label)}\n`;
-  for (const [name, value] of fields) text += `- ${name}: ${inline(value)}\n`;
-  if (body?.trim()) text += `\n${bodyText(body)}\n`;
+  const lines = [`## ${inline(id)}${label && separator + inline(label)}`];
+  for (const [name, value] of fields) lines.push(`- ${name}: ${inline(value)}`);
+  if (body?.trim()) lines.push("", bodyText(body));
   for (const [heading, items] of parts) {
-    text += `\n### ${inline(heading)}\n${items.map((item) => `- ${inline(item)}\n`).join("")}`;
+    lines.push("", `### ${inline(heading)}`);
+    for (const item of items) lines.push(`- ${inline(item)}`);
   }
-  return text;
+  lines.push("");
+  return lines.join("\n");
 }

@@ -93,8 +93,8 @@ function sortedRecords<T>(state: State, { codec, compare }: View<T>, filter: Fil
 /** A view's text with every record and field, and nothing cut. */
 export function completeText<T>(state: State, view: View<T>): string {
   const { codec, filter, title } = view;
-  const sections = sortedRecords(state, view, filter).map((record) => sectionOf(state, codec, record));
-  return [`# ${inline(title)}\n`, ...sections.map((section) => writeSection(section, codec.grammar))].join("\n");
+  const show = (record: T): string => writeSection(sectionOf(state, codec, record), codec.grammar);
+  return [`# ${inline(title)}\n`, ...sortedRecords(state, view, filter).map(show)].join("\n");
 }
 
 /** A view's text as the team folder has it: bounded, and without empty fields. */
