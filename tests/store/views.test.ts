@@ -72,6 +72,40 @@ Deno.test("an edited view opens no gate, and is set aside when its records chang
   }
 });
 
+/** Runs `action` with each sync of the ledger slow, and `meanwhile` happening in it. */
+async function withSlowSync(meanwhile, action) {
+  const { syncData } = Deno.FsFile.prototype;
+  Deno.FsFile.prototype.syncData = async function () {
+    await new Promise((resolve) => setTimeout(resolve, 200));
+    meanwhile();
+    return syncData.call(this);
+  };
+  try {
+    await action();
+  } finally {
+    Deno.FsFile.prototype.syncData = syncData;
+  }
+}
+
+Deno.test("an edit saved while the ledger syncs is set aside too", async () => {
+  using box = new Sandbox();
+  const team = await bareTeam(box);
+  await withSlowSync(() => edit(queueOf(team), (text) => `${text}my note\n`), () => addTasks(team, "one"));
+  assert.match(Deno.readTextFileSync(`${team.paths.folder}/SetAside/Roles/Developer/TaskQueue.1.md`), /my note/);
+  assert.deepEqual(headings(queueOf(team)), ["## T-0001 · one"]);
+});
+
+Deno.test("a sync that fails leaves no trace in the ledger, the head or the view", async () => {
+  using box = new Sandbox();
+  const team = await bareTeam(box);
+  const files = () => [team.paths.ledger, team.paths.head, queueOf(team)].map((path) => Deno.readTextFileSync(path));
+  const before = files();
+  const fail = () => assert.fail(new Error("Input/output error (os error 5)"));
+  await withSlowSync(fail, () => assert.rejects(addTasks(team, "one"), { code: "disk" }));
+  assert.deepEqual(files(), before);
+  assert.deepEqual(await titles(box), []);
+});
+
 Deno.test("the next command writes the views that a dead writer did not", async () => {
   using box = new Sandbox();
   const team = await bareTeam(box);

@@ -29,8 +29,8 @@ async function isUnedited(text: string): Promise<boolean> {
 interface Rewrite {
   file: string;
   text: string;
-  /** Someone has changed the text that it replaces. */
-  isEdited: boolean;
+  /** What the file held when this was worked out, unless someone had edited that. */
+  replaceable: string | undefined;
 }
 
 async function rewriteOf({ paths }: Store, state: IndexState, view: View): Promise<Rewrite | undefined> {
@@ -40,12 +40,18 @@ async function rewriteOf({ paths }: Store, state: IndexState, view: View): Promi
   if (old?.slice(old.indexOf("\n") + 1) === content) return undefined;
   const [firstLine, isOurs] = await Promise.all([firstLineFor(content), !old || isUnedited(old)]);
   if (old?.startsWith(firstLine)) return undefined;
-  return { file, text: firstLine + content, isEdited: !isOurs && old !== readText(`${paths.originals}/${file}`) };
+  const isReplaceable = isOurs || old === readText(`${paths.originals}/${file}`);
+  return { file, text: firstLine + content, replaceable: isReplaceable ? old : undefined };
 }
 
-function write({ paths, notify }: Store, { file, text, isEdited }: Rewrite): void {
-  if (isEdited) notify(`${file} is written from the ledger, so its edited text was moved to ${setAside(paths, file)}`);
-  replaceFile(`${paths.folder}/${file}`, text, undefined, `${paths.runtime}/View.tmp`);
+function write({ paths, notify }: Store, { file, text, replaceable }: Rewrite): void {
+  const path = `${paths.folder}/${file}`;
+  // Read again, because an edit may have been saved while the ledger synced.
+  const old = readText(path);
+  if (old && old !== replaceable) {
+    notify(`${file} is written from the ledger, so its edited text was moved to ${setAside(paths, file)}`);
+  }
+  replaceFile(path, text, undefined, `${paths.runtime}/View.tmp`);
 }
 
 /** A view that cannot be written stops no command. */
