@@ -4,8 +4,8 @@ import { Refusal } from "../engine/refusal.ts";
 import { gitAt } from "../git/configured.ts";
 import { Git } from "../git/git.ts";
 import { untrackedHooks } from "../git/hooks.ts";
-import { updateSubmodules } from "../git/worktree-submodules.ts";
-import { adminFolder } from "../git/worktree.ts";
+import { hasSubmodules, updateSubmodules } from "../git/worktree-submodules.ts";
+import { adminFolder, listWorktrees } from "../git/worktree.ts";
 import { removeTree } from "../platform/file-tree.ts";
 import { exists } from "../platform/files.ts";
 import { readJson } from "../platform/json-file.ts";
@@ -57,6 +57,13 @@ async function create({ pool, path, commit }: Preparation): Promise<void> {
   writeNote(path, "tenancy", { status: "preparing" });
 }
 
+/** The checkouts that may have a submodule's commit, the user's first. A task's bump is at first only in its own. */
+export async function submoduleSources(pool: Pool): Promise<string[]> {
+  const { project, host } = pool.team;
+  const worktrees = await withRegistry(pool, () => listWorktrees(gitAt(project, host.env)));
+  return [...new Set([project, ...worktrees.map(({ path }) => path)])];
+}
+
 /** Makes the tracked files those of the commit. */
 async function checkOut(git: Git, { pool, path, commit }: Preparation): Promise<void> {
   const folder = notesFolder(path);
@@ -66,7 +73,7 @@ async function checkOut(git: Git, { pool, path, commit }: Preparation): Promise<
   else removeTree(index);
   await git.run(["checkout", "--quiet", "--force", "--detach", commit, "--"]);
   copyIndex(index, ours);
-  await updateSubmodules(git, pool.team.project);
+  if (hasSubmodules(git)) await updateSubmodules(git, { sources: await submoduleSources(pool), force: true });
 }
 
 /** Removes every untracked file but those listed. Says whether all of those are still as they were. */

@@ -4,6 +4,7 @@ import { policyOf } from "../engine/policy.ts";
 import { messageOf } from "../engine/refusal.ts";
 import { gitAt } from "../git/configured.ts";
 import { isAncestor } from "../git/revisions.ts";
+import { rescueLeftCommits } from "../git/submodule-commits.ts";
 import { isOnRef, rescue, unsavedWork } from "../git/worktree-rescue.ts";
 import type { Worktree } from "../git/worktree.ts";
 import { isBelow } from "../platform/file-tree.ts";
@@ -102,6 +103,7 @@ export async function removeWorktree(team: Team, path: string, terms: RemovalTer
       const ref = `refs/teamwork/rescue/${slug(worktree.branch ?? basename(path))}-${team.host.now().getTime()}`;
       rescued.push(...await rescue(gitAt(path, team.host.env), ref, providedIn(path)));
     }
+    if (!isScratch(pool, path)) rescued.push(...await rescueLeftCommits(gitAt(path, team.host.env), team.project));
     // Git refuses a worktree with submodules or copied files unless forced. Both have been looked at above.
     await withRegistry(
       pool,

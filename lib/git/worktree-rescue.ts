@@ -4,6 +4,7 @@ import { scratchCommit } from "./commit-tree.ts";
 import { gitAt } from "./configured.ts";
 import type { Git } from "./git.ts";
 import { withScratchIndex } from "./scratch-index.ts";
+import { unsharedCommits } from "./submodule-commits.ts";
 import { type Gitlink, gitlinks, submodulePaths } from "./worktree-submodules.ts";
 
 /** Says whether a path in a worktree was put there by the engine, and so is nobody's work. */
@@ -22,13 +23,6 @@ async function changedFiles(git: Git, isProvided: IsProvided, ignored: boolean):
   return files && `${what}: ${sample(files, 3)}`;
 }
 
-async function hasUnsharedCommits(submodule: Git, own: string): Promise<boolean> {
-  const unpushed = await submodule.run(["rev-list", "HEAD", "--branches", "--glob=refs/stas[h]", "--not", "--remotes"]);
-  if (unpushed === "" || !exists(`${own}/.git`)) return unpushed !== "";
-  const known = await gitAt(own, submodule.env).run(["cat-file", "--batch-check"], { stdin: `${unpushed}\n` });
-  return / missing$/m.test(known);
-}
-
 /** What to look for in a worktree. */
 export interface WorkSearch {
   /** The user's checkout, whose submodules may hold a commit too. */
@@ -40,19 +34,27 @@ export interface WorkSearch {
 
 /** Describes files or submodule commits that exist only in this worktree, if there are any. */
 export async function unsavedWork(git: Git, search: WorkSearch): Promise<string | undefined> {
-  return await changedFiles(git, search.isProvided, search.ignored) ?? workInSubmodules(git, search);
+  return await changedFiles(git, search.isProvided, search.ignored) ?? await filesInSubmodules(git, search) ??
+    commitsInSubmodules(git, search.project);
 }
 
-/** Describes files or commits that exist only in this worktree's submodules, if there are any. */
-export async function workInSubmodules(
+/** Describes files that exist only in this worktree's submodules, if there are any. */
+export async function filesInSubmodules(
   git: Git,
-  { project, isProvided, ignored }: WorkSearch,
+  { isProvided, ignored }: Omit<WorkSearch, "project">,
 ): Promise<string | undefined> {
   for (const path of await submodulePaths(git)) {
     const submodule = gitAt(`${git.cwd}/${path}`, git.env);
     const files = await changedFiles(submodule, (inner) => isProvided(`${path}/${inner}`), ignored);
     if (files) return `submodule ${path} has ${files}`;
-    if (await hasUnsharedCommits(submodule, `${project}/${path}`)) return `submodule ${path} has unpushed commits`;
+  }
+}
+
+async function commitsInSubmodules(git: Git, project: string): Promise<string | undefined> {
+  const tips = ["HEAD", "--branches", "--glob=refs/stas[h]"];
+  for (const path of await submodulePaths(git)) {
+    const commits = await unsharedCommits(gitAt(`${git.cwd}/${path}`, git.env), `${project}/${path}`, tips);
+    if (commits.length > 0) return `submodule ${path} has unpushed commits`;
   }
 }
 

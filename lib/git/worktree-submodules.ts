@@ -1,6 +1,12 @@
+import { Refusal } from "../engine/refusal.ts";
 import { exists } from "../platform/files.ts";
 import { configured, gitAt } from "./configured.ts";
 import type { Git } from "./git.ts";
+
+/** Where a submodule keeps the commits that it was given by another checkout, which are nobody's work there. */
+export const RECEIVED = "refs/teamwork/received";
+const REMOTE_HEAD = "refs/remotes/origin/HEAD";
+const FETCH = ["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--update-shallow"];
 
 /** A repository inside another, at the commit that the outer one records. */
 export interface Gitlink {
@@ -8,17 +14,24 @@ export interface Gitlink {
   commit: string;
 }
 
-/** The gitlinks in a checkout's index. */
-export async function gitlinks(git: Git): Promise<Gitlink[]> {
-  return (await git.paths(["ls-files", "--stage", "-z"])).flatMap((line) => {
-    const [, commit, path] = /^160000 (\S+) \d\t(.*)$/s.exec(line) ?? [];
-    return path ? [{ path, commit }] : [];
-  });
+/** Whether a checkout declares any submodule. */
+export function hasSubmodules(git: Git): boolean {
+  return exists(`${git.cwd}/.gitmodules`);
+}
+
+/** The gitlinks in a commit, or else in a checkout's index. */
+export async function gitlinks(git: Git, revision?: string): Promise<Gitlink[]> {
+  return (await git.paths(revision ? ["ls-tree", "-r", "-z", revision] : ["ls-files", "--stage", "-z"])).flatMap(
+    (line) => {
+      const [, commit, path] = /^160000 (?:commit )?(\w+)(?: \d)?\t(.*)$/s.exec(line) ?? [];
+      return path ? [{ path, commit }] : [];
+    },
+  );
 }
 
 /** The paths of a checkout's submodules that are checked out, nested ones included. */
 export async function submodulePaths(git: Git): Promise<string[]> {
-  if (!exists(`${git.cwd}/.gitmodules`)) return [];
+  if (!hasSubmodules(git)) return [];
   const paths: string[] = [];
   for (const { path } of await gitlinks(git)) {
     if (!exists(`${git.cwd}/${path}/.git`)) continue;
@@ -36,34 +49,83 @@ export async function namesByPath(git: Git, source = "--file=.gitmodules"): Prom
   );
 }
 
-async function updateSubmodule(git: Git, name: string, { path, commit }: Gitlink, own: string): Promise<void> {
-  // `--init` would write to the user's configuration; marking it active for this call does not.
-  const active = configured(git, { [`submodule.${name}.active`]: "true" });
-  const update = ["submodule", "--quiet", "update", "--force", "--", `:(literal)${path}`];
-  const inner = gitAt(`${git.cwd}/${path}`, git.env);
-  if (exists(`${own}/.git`)) {
-    if (!exists(`${inner.cwd}/.git`)) {
-      await configured(active, { [`submodule.${name}.url`]: own, "protocol.file.allow": "always" }).attempt(update);
-      const origin = await gitAt(own, git.env).ask(["remote", "get-url", "origin"]);
-      if (origin) await inner.attempt(["remote", "set-url", "--", "origin", origin]);
-    } else if (await inner.ask(["cat-file", "-e", commit]) === undefined) {
-      await inner.attempt(["fetch", "--quiet", "--no-tags", "--", own, commit]);
-    }
-  }
-  await active.run(update);
+/** Whether there is a checkout here, and it has the commit. */
+export async function hasCommit(git: Git, commit: string): Promise<boolean> {
+  return exists(`${git.cwd}/.git`) && await git.ask(["cat-file", "-e", commit]) !== undefined;
 }
 
-/**
- * Checks out every submodule at its recorded commit, discarding edits. Commits come from the same submodule of the
- * checkout at `source` where it has them, so those that were never pushed work too, and otherwise from the remote.
- */
-export async function updateSubmodules(git: Git, source: string): Promise<void> {
-  if (!exists(`${git.cwd}/.gitmodules`)) return;
+/** A clone takes the source's own branches for the remote's, and `update --remote` would follow those. */
+async function adoptRemote(inner: Git, source: Git): Promise<void> {
+  const origin = await source.ask(["remote", "get-url", "origin"]);
+  if (!origin) return;
+  await inner.attempt(["remote", "set-url", "--", "origin", origin]);
+  await inner.attempt(["symbolic-ref", "--delete", REMOTE_HEAD]);
+  await inner.attempt([...FETCH, "--prune", "--", source.cwd, "+refs/remotes/origin/*:refs/remotes/origin/*"]);
+  const head = await source.ask(["symbolic-ref", "--quiet", REMOTE_HEAD]);
+  if (head) await inner.attempt(["symbolic-ref", REMOTE_HEAD, head]);
+}
+
+/** The first of these copies of a submodule that has the commit, else the first that exists. */
+async function bestSource(copies: readonly Git[], commit: string): Promise<Git | undefined> {
+  for (const copy of copies) if (await hasCommit(copy, commit)) return copy;
+  return copies.find(({ cwd }) => exists(`${cwd}/.git`));
+}
+
+async function updateSubmodule(git: Git, name: string, { path, commit }: Gitlink, terms: Update): Promise<void> {
+  // `--init` would write to the user's configuration; marking it active for this call does not.
+  const active = configured(git, { [`submodule.${name}.active`]: "true" });
+  const update = ["submodule", "--quiet", "update", ...terms.force ? ["--force"] : [], "--", `:(literal)${path}`];
+  const inner = gitAt(`${git.cwd}/${path}`, git.env);
+  const copies = terms.sources.map((source) => gitAt(`${source}/${path}`, git.env));
+  const source = await hasCommit(inner, commit) ? undefined : await bestSource(copies, commit);
+  if (source && !exists(`${inner.cwd}/.git`)) {
+    await configured(active, { [`submodule.${name}.url`]: source.cwd, "protocol.file.allow": "always" })
+      .attempt(update);
+    await adoptRemote(inner, source);
+  }
+  if (source) await inner.attempt([...FETCH, "--", source.cwd, `${commit}:${RECEIVED}/${commit}`]);
+  const { code, stderr } = await active.attempt(update);
+  if (code === 0) return;
+  throw new Refusal(
+    "submodule-failed",
+    `the submodule ${path} cannot be checked out at ${commit.slice(0, 12)}:\n${stderr.trim()}`,
+    "Push that commit to the submodule's remote, or get it into the project's own copy: git submodule update --init",
+  );
+}
+
+/** How submodules are updated. */
+export interface Update {
+  /** Checkouts of the same repository. Commits come from the first that has them, and otherwise from the remote. */
+  sources: readonly string[];
+  /** Whether edits are discarded. */
+  force: boolean;
+}
+
+/** Checks out these submodules, and those inside them, at their recorded commits. By default it takes all. */
+export async function updateSubmodules(git: Git, terms: Update, links?: readonly Gitlink[]): Promise<void> {
+  if (!hasSubmodules(git)) return;
   const names = await namesByPath(git);
-  for (const link of await gitlinks(git)) {
+  for (const link of links ?? await gitlinks(git)) {
     const name = names.get(link.path);
     if (name === undefined) continue;
-    await updateSubmodule(git, name, link, `${source}/${link.path}`);
-    await updateSubmodules(gitAt(`${git.cwd}/${link.path}`, git.env), `${source}/${link.path}`);
+    await updateSubmodule(git, name, link, terms);
+    const sources = terms.sources.map((source) => `${source}/${link.path}`);
+    await updateSubmodules(gitAt(`${git.cwd}/${link.path}`, git.env), { ...terms, sources });
   }
+}
+
+/** The submodules that a merge has moved on from commit `before`, and whose checkouts are still where it had them. */
+export async function outrunSubmodules(git: Git, before: string): Promise<Gitlink[]> {
+  if (!hasSubmodules(git)) return [];
+  const earlier = new Map((await gitlinks(git, before)).map(({ path, commit }) => [path, commit]));
+  const links = await gitlinks(git);
+  const outrun: Gitlink[] = [];
+  for (const link of links) {
+    const isInConflict = links.some((other) => other !== link && other.path === link.path);
+    if (isInConflict || earlier.get(link.path) === link.commit) continue;
+    const inner = gitAt(`${git.cwd}/${link.path}`, git.env);
+    const head = exists(`${inner.cwd}/.git`) ? await inner.ask(["rev-parse", "HEAD"]) : undefined;
+    if (head === undefined || head === earlier.get(link.path)) outrun.push(link);
+  }
+  return outrun;
 }

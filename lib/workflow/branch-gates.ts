@@ -13,6 +13,7 @@ import { findCommit, isAncestor } from "../git/revisions.ts";
 import type { Team } from "../store/team.ts";
 import { describeProblems, inspectChange, type Subject } from "./change-inspection.ts";
 import type { Inherited } from "./red-base.ts";
+import { unsharedSubmodules } from "./submodules.ts";
 import { gitOf } from "./team-git.ts";
 
 /** What a self-check found. Without a setback it passed. */
@@ -74,6 +75,7 @@ export async function inspectBranch(team: Team, subject: Subject, force?: string
   const { builtOn, setback } = await checkMerges(team, subject, commit);
   if (setback) return { ...nothing, setback };
   const { problems, flags } = await inspectChange(git, { ...subject, task: { ...subject.task, builtOn } }, commit);
+  problems.push(...await unsharedSubmodules(team, subject, commit));
   const found = { ...nothing, tree: branches.get(subject.task.branch!)!.tree, flags, builtOn };
   if (problems.length === 0) return found;
   const reason = describeProblems(problems);
@@ -84,8 +86,6 @@ export async function inspectBranch(team: Team, subject: Subject, force?: string
     const costsAttempt = subject.task.feedback?.endsWith(rewritten) ?? false;
     return { ...found, setback: { ...mustMerge("selfcheck.fail", rewritten), costsAttempt } };
   }
-  return {
-    ...found,
-    setback: failedSelfcheck(reason, problems.some(({ gate }) => gate === "secret") ? { repair: "squash" } : {}),
-  };
+  const taintsHistory = problems.some(({ gate }) => gate === "secret" || gate === "submodule");
+  return { ...found, setback: failedSelfcheck(reason, taintsHistory ? { repair: "squash" } : {}) };
 }

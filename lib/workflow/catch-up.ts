@@ -9,6 +9,7 @@ import { describeDropped, droppedCommit } from "../git/rewritten-base.ts";
 import { isMerging } from "../git/status.ts";
 import type { Team } from "../store/team.ts";
 import { reconciler } from "./records.ts";
+import { withSubmodules } from "./submodules.ts";
 import { gitOf, identityOf, styledMessage } from "./team-git.ts";
 
 /** What `startWork` read before it touched git. */
@@ -64,10 +65,12 @@ async function shedDropped(
   if (!byHand && await currentBranch(git) === task.branch) {
     const options = ["--quiet", "--no-autostash", "--no-autosquash", "--no-update-refs"];
     const args = ["rebase", ...options, "--onto", `refs/heads/${base}`, dropped];
-    if ((await git.attempt(args, { env: identityOf(team, policy, task.role), detached: true })).code === 0) {
-      return undefined;
-    }
-    await git.attempt(["rebase", "--abort"], { detached: true });
+    const isMoved = await withSubmodules(team, folder, async () => {
+      const { code } = await git.attempt(args, { env: identityOf(team, policy, task.role), detached: true });
+      if (code !== 0) await git.attempt(["rebase", "--abort"], { detached: true });
+      return code === 0;
+    });
+    if (isMoved) return undefined;
   }
   return describeDropped(base, dropped);
 }
@@ -78,7 +81,7 @@ export async function catchUp(team: Team, start: Start, folder: string): Promise
   const held = new Map(task.builtOn.map((entry) => [entry.task, entry.commit]));
   const due = prerequisites.filter((other) => isBehind(task, other) || (other.branch && !held.has(other.ref)));
   const merge = async (name: string, commit: string): Promise<string | undefined> => {
-    const result = await mergeIn(team, start, folder, name, commit);
+    const result = await withSubmodules(team, folder, () => mergeIn(team, start, folder, name, commit));
     return result.code === 0 ? undefined : mergeNote(team, folder, name, result);
   };
   const needsBase = task.branch !== null && (task.repair === "merge" || due.some(({ mergeCommit }) => mergeCommit));

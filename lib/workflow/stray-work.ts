@@ -5,7 +5,7 @@ import { gitAt } from "../git/configured.ts";
 import { fetchInto } from "../git/move-base.ts";
 import { requireCommit } from "../git/revisions.ts";
 import type { LocalChange } from "../git/status.ts";
-import { workInSubmodules } from "../git/worktree-rescue.ts";
+import { filesInSubmodules } from "../git/worktree-rescue.ts";
 import { exists } from "../platform/files.ts";
 import type { Team } from "../store/team.ts";
 
@@ -30,8 +30,7 @@ export async function workLeftBehind(
       sample(nested.map(({ path }) => `${path}/.git`))
     }`;
   }
-  const search = { project: team.project, isProvided: providedIn(worktree), ignored: false };
-  const work = await workInSubmodules(gitAt(worktree, team.host.env), search);
-  return work &&
-    `This would not land: ${work}. Undo that, or ask the user to take it into that submodule's repository.`;
+  const search = { isProvided: providedIn(worktree), ignored: false };
+  const work = await filesInSubmodules(gitAt(worktree, team.host.env), search);
+  return work && `This would not land: ${work}. Undo that, or commit it in that submodule.`;
 }

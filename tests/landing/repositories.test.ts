@@ -68,7 +68,7 @@ Deno.test("edits and unshared commits in a submodule go back, and a shared commi
   const { feedback, worktree } = await crew.work("a", { a: "", "lib/v": "2" });
   assert.match(feedback, /submodule lib has uncommitted edits: v/);
   const commit = box.commit({ v: "2" }, "two", `${worktree}/lib`);
-  assert.match((await crew.work("a", {})).feedback, /submodule lib has unpushed commits/);
+  assert.match((await crew.work("a", {})).feedback, /submodule lib is at \w+, which its remote does not have/);
   box.git("-C", `${worktree}/lib`, "push", "-q", "origin", "HEAD:refs/heads/two");
   await crew.work("a", {});
   await crew.pass("a");

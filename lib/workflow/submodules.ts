@@ -1,0 +1,47 @@
+import { poolOf, readNote } from "../checks/pool-layout.ts";
+import { submoduleSources } from "../checks/worktree-prepare.ts";
+import { Refusal } from "../engine/refusal.ts";
+import { gitAt } from "../git/configured.ts";
+import { requireCommit } from "../git/revisions.ts";
+import { rescueCommit, unsharedLinks } from "../git/submodule-commits.ts";
+import { outrunSubmodules, updateSubmodules } from "../git/worktree-submodules.ts";
+import { shellQuote } from "../platform/shell.ts";
+import type { Team } from "../store/team.ts";
+import type { Problem, Subject } from "./change-inspection.ts";
+
+/** The submodule commits that a branch records and that nobody else could fetch. Each is saved under a rescue ref. */
+export async function unsharedSubmodules(team: Team, { task, base }: Subject, commit: string): Promise<Problem[]> {
+  if (!task.worktree) return [];
+  const git = gitAt(task.worktree, team.host.env);
+  const problems: Problem[] = [];
+  for (const link of await unsharedLinks(git, team.project, commit, `refs/heads/${base}`)) {
+    const short = link.commit.slice(0, 12);
+    const push = `git -C ${shellQuote(`${git.cwd}/${link.path}`)} push origin ${short}:refs/heads/teamwork-${short}`;
+    const saved = await rescueCommit(git, link).then((ref) => ` That commit is saved as ${ref}.`, () => "");
+    const reason = `The submodule ${link.path} is at ${short}, which its remote does not have or cannot confirm, ` +
+      `so nobody could check this branch out.${saved}\n` +
+      `Go back to a commit that the remote has, or ask the user to publish this one: ${push}`;
+    problems.push({ gate: "submodule", reason });
+  }
+  return problems;
+}
+
+/**
+ * Runs a merge or a rebase in a task's folder. Git leaves submodules where they were, and the next commit would then
+ * undo a bump that came in, so in a worktree of ours they follow. No edit is discarded.
+ */
+export async function withSubmodules<T>(team: Team, folder: string, move: () => Promise<T>): Promise<T> {
+  if (readNote(folder, "tenancy") === undefined) return move();
+  const git = gitAt(folder, team.host.env);
+  const before = await requireCommit(git, "HEAD");
+  const result = await move();
+  const links = await outrunSubmodules(git, before);
+  if (links.length === 0) return result;
+  await updateSubmodules(git, { sources: await submoduleSources(await poolOf(team)), force: false }, links)
+    .catch((error) => {
+      if (!(error instanceof Refusal)) throw error;
+      const hint = `Before the task goes on, run: git -C ${shellQuote(folder)} submodule update --init --recursive`;
+      throw new Refusal(error.code, error.message, hint);
+    });
+  return result;
+}
