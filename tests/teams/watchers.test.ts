@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { PUBLICATION, PUBLICATION_ID } from "../../lib/engine/publication.ts";
 import { enrol } from "../../lib/engine/roster.ts";
 import { put } from "../../lib/engine/state.ts";
+import { sleep } from "../../lib/platform/wait.ts";
 import { isRunning } from "../support/crew.ts";
 import { eventually } from "../support/sandbox.ts";
 import { install, teamBox } from "./support.ts";
@@ -129,4 +130,43 @@ Deno.test("a red run of the team's published pull request becomes one task", asy
   const { tasks } = await box.json("task list --all");
   assert.equal(tasks.length, 1);
   assert.match((await box.task(tasks[0].ref)).body, /"lint" failed/);
+});
+
+/** A team with a remote, and a gh that knows one red pull request, from this branch. */
+async function sharedTeam(branch) {
+  const box = await teamBox();
+  box.git("remote", "add", "origin", `${box.root}/remote`);
+  forge(box, { statusCheckRollup: [check("FAILURE")] });
+  const gh = `[ $1 = pr ] && shift\n[ $1 = list ] && [ $2 != --head=${branch} ] && echo [] || cat "$OUT/gh-$1"`;
+  box.write({ gh: `#!/bin/sh\n${gh}\n` }, box.bin);
+  // The reflog counts whole seconds, and the first commit must come before any run.
+  await sleep(1000);
+  box.look = async () => (await box.json("teams pr-watch t --once")).pullRequests;
+  return box;
+}
+
+Deno.test("pr-watch finds the branch that a teammate made in a shared checkout, and resumes only it", async () => {
+  using box = await sharedTeam("feat");
+  const opens = `git switch -qc feat && git commit -q --allow-empty -m work && git switch -q main; echo Opened ${URL}`;
+  await box.add("a", `[ $TURN != 1 ] || { ${opens}; }`);
+  await box.add("b", "echo done", "--after a");
+  await box.ok("teams start t --watch");
+  assert.deepEqual(await box.look(), [{ url: URL, author: "a", action: "resumed" }]);
+  await box.settled("a", 2);
+  assert.match(box.output("a.2"), /Its branch is feat[^]*"ci" failed/);
+  assert.deepEqual([(await box.look())[0].action, box.hasOutput("b.2")], ["none", false]);
+});
+
+Deno.test("pr-watch follows the branch that a teammate edited, and not one that the user went to later", async () => {
+  for (const [branch, authors] of [["edited", ["a"]], ["mine", []]]) {
+    using box = await sharedTeam(branch);
+    box.git("switch", "-qc", "edited");
+    await box.add("a");
+    await box.ok("teams start t --watch");
+    box.env.GIT_COMMITTER_DATE = `${Math.round(Date.now() / 1000) + 60} +0000`;
+    box.git("switch", "-qc", "mine");
+    box.commit({ mine: "" });
+    assert.deepEqual((await box.look()).map(({ author }) => author), authors);
+    await box.settled("a", 1 + authors.length);
+  }
 });
