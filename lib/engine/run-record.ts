@@ -4,12 +4,18 @@ import { addSpend, NEW_RUN, NO_TOTAL, type Run, RUNS, type Spend, type Total, TO
 import { type Change, type Draft, patch, put, type State } from "./state.ts";
 import { teamRecord } from "./team.ts";
 
-/** What the team, or one agent, has spent on its runs. */
+/** What the team, or one agent, has spent on its runs and on those of its child teams. */
 export function totalOf(state: State, agent?: string): Total {
   return state.get(TOTALS, agent === undefined ? "team" : `agent:${agent}`) ?? NO_TOTAL;
 }
 
-function addToTotals(state: State, agent: string, more: Total): Change[] {
+/** What the end of a run adds to a total. */
+export function spentTotal(spend: Spend): Total {
+  return { runs: 0, unpriced: spend.microUsd === null ? 1 : 0, spend };
+}
+
+/** The changes that add to the team's total and to one agent's. */
+export function addToTotals(state: State, agent: string, more: Total): Change[] {
   return [undefined, agent].map((name) => {
     const { runs, unpriced, spend } = totalOf(state, name);
     const total = { runs: runs + more.runs, unpriced: unpriced + more.unpriced, spend: addSpend(spend, more.spend) };
@@ -57,7 +63,7 @@ export function finishRun(draft: Draft, id: string, end: RunEnd): Run {
   draft.record(
     { action: "run.end", target: run.task ?? id, role: run.role, detail },
     patch(RUNS, id, fields),
-    ...addToTotals(draft, run.agent, { runs: 0, unpriced: spend.microUsd === null ? 1 : 0, spend }),
+    ...addToTotals(draft, run.agent, spentTotal(spend)),
   );
   return draft.get(RUNS, id)!;
 }

@@ -23,8 +23,8 @@ export interface TeamRecord {
   /** The harness of every agent that has none of its own or of its role. */
   harness: HarnessChoice | null;
   budget: Budget;
-  /** The agent that leads this team from another one, and the widest mode that it may hand on. */
-  parent: { team: string; agent: string; mode: Mode } | null;
+  /** The agent that leads this team from another one, the widest mode that it may hand on, and those above it. */
+  parent: { team: string; agent: string; mode: Mode; above?: { team: string; agent: string }[] } | null;
 }
 
 export const FORMAT = 1;

@@ -80,7 +80,7 @@ export class ActiveJob {
       this.awaitsSlot = false;
       if (isAdmitted) await doJob({ team, signal: this.#stop.signal, run: (r) => this.#run(r) }, this.assignment);
     } catch (error) {
-      const isOvertaken = error instanceof Refusal && error.code === "task-changed";
+      const isOvertaken = error instanceof Refusal && ["task-changed", "budget-spent"].includes(error.code);
       if (!this.#stop.signal.aborted && !isOvertaken) {
         failure = error instanceof Refusal ? refusalText(error) : messageOf(error);
       }

@@ -3,17 +3,20 @@ import { boundMessage } from "../engine/bounds.ts";
 import type { HarnessChoice } from "../engine/harness-choice.ts";
 import { markAnswered, type Message, unanswered } from "../engine/message.ts";
 import { policyOf } from "../engine/policy.ts";
+import { Refusal } from "../engine/refusal.ts";
 import type { Agent } from "../engine/roster.ts";
-import { finishRun, type RunEnd, startRun } from "../engine/run-record.ts";
+import { budgetStop, finishRun, type RunEnd, startRun } from "../engine/run-record.ts";
 import { addSpend, type Job, type Run, RUNS, UNKNOWN_SPEND } from "../engine/run.ts";
 import { defined, type Draft, type State } from "../engine/state.ts";
 import { type Task, TASKS } from "../engine/task.ts";
+import { teamRecord } from "../engine/team.ts";
 import type { Launch, Outcome } from "../harness/driver.ts";
 import type { Team } from "../store/team.ts";
 import { charterOf } from "../workflow/charter.ts";
 import { type Brief, messageText, paragraphs } from "./briefs.ts";
 import { launchOptions } from "./launch-options.ts";
 import { removeLiveRun } from "./live-run.ts";
+import { chargeEnd, chargeStart, parentsOf } from "./parent-budgets.ts";
 import { retryMs } from "./timings.ts";
 import { spendOf, WatchedSession } from "./watched-session.ts";
 
@@ -68,11 +71,18 @@ function endOf(state: State, team: Team, run: Run, outcome: Outcome): RunEnd {
   return { ...end, status: status === "unavailable" ? "waiting" : status, retryAt };
 }
 
+/** Refuses a run for this reason, if a budget gives one. */
+export function refuseOverBudget(reason: string | undefined): void {
+  if (reason) throw new Refusal("budget-spent", reason, "Raise it with --budget-usd, --budget-tokens or --max-runs.");
+}
+
 function begin(
   draft: Draft,
   request: RunRequest,
 ): [Run, Message[], Pick<Launch, "resume" | "priorUsage" | "allowedCommands">] {
   const { agent, choice, job, task, cwd } = request;
+  // A child team may have taken the last run since this one was scheduled.
+  refuseOverBudget(budgetStop(draft));
   const earlier = request.resume ? sessionRuns(draft, request) : [];
   const session = earlier[0]?.session ?? null;
   const { harness, profile = null, device = null } = choice;
@@ -98,7 +108,12 @@ const HAND_OVER = "An earlier session on this job could not be resumed. Look at 
 export async function runAgent(team: Team, request: RunRequest): Promise<Run> {
   const { agent, choice, task, brief, signal } = request;
   const rolePrompt = paragraphs(charterOf(team, agent.role), agent.prompt);
-  const [run, messages, continuation] = await team.write(SYSTEM, (draft) => begin(draft, request));
+  const [run, messages, continuation, isLed] = await team.write(
+    SYSTEM,
+    (draft) => [...begin(draft, request), teamRecord(draft).parent !== null] as const,
+  );
+  const parents = isLed ? await parentsOf(team) : [];
+  const refusal = await chargeStart(team, parents, run);
   const prompt = paragraphs(continuation.resume ? brief.resumed : brief.fresh, ...messages.map(messageText));
   const session = new WatchedSession(team, run, messages);
   const options = (): Launch => ({
@@ -109,7 +124,9 @@ export async function runAgent(team: Team, request: RunRequest): Promise<Run> {
   });
   const converse = (launch: () => Launch): Promise<Outcome> =>
     session.run(choice.harness, launch, signal, () => request.onSession?.(session));
-  const outcome = run.device === null
+  const outcome: Outcome = refusal
+    ? { status: "stopped", message: "", error: refusal, usage: {} }
+    : run.device === null
     ? await converse(options)
     : await (await import("./devices/device-run.ts")).runOnDevice(team, {
       run,
@@ -119,6 +136,7 @@ export async function runAgent(team: Team, request: RunRequest): Promise<Run> {
       local: options,
       converse,
     });
+  await chargeEnd(team, parents, run, spendOf(outcome.usage));
   const startsOver = outcome.status === "session-lost" && continuation.resume !== undefined && !signal.aborted;
   const ended = await team.write(SYSTEM, (draft) => {
     const ended = finishRun(draft, run.id, endOf(draft, team, run, outcome));

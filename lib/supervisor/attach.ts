@@ -1,21 +1,23 @@
 import { refuseLaunched, SYSTEM } from "../engine/actor.ts";
 import type { HarnessChoice } from "../engine/harness-choice.ts";
-import { unanswered } from "../engine/message.ts";
 import { messageOf, Refusal } from "../engine/refusal.ts";
 import { type Agent, requireAgent } from "../engine/roster.ts";
 import { finishRun, type RunEnd, startRun } from "../engine/run-record.ts";
 import { type Run, RUNS, UNKNOWN_SPEND } from "../engine/run.ts";
 import { harnessOf } from "../engine/staffing.ts";
 import type { State } from "../engine/state.ts";
-import { TASKS, UNDER_WAY } from "../engine/task.ts";
+import { TASKS } from "../engine/task.ts";
 import { attachCommand } from "../harness/catalog.ts";
 import { withoutParentMarkers } from "../harness/environment.ts";
 import { exists } from "../platform/files.ts";
+import { withLock } from "../platform/lock.ts";
 import { TREE_VARIABLE } from "../platform/process-table.ts";
 import { currentProcess, isAlive, runInteractive } from "../platform/process.ts";
 import type { Team } from "../store/team.ts";
+import { ATTACHED, attachLock, isWanted } from "./attachments.ts";
 import { launchOptions } from "./launch-options.ts";
 import { readLiveRun, removeLiveRun, writeLiveRun } from "./live-run.ts";
+import { chargeEnd, chargeStart, parentsOf } from "./parent-budgets.ts";
 import { ensureSupervisor, HALT } from "./presence.ts";
 import { assertUsable } from "./readiness.ts";
 import { endOrphanedRuns } from "./recovery.ts";
@@ -31,19 +33,11 @@ export async function endLostRuns(team: Team, agent: string): Promise<void> {
   if (owners.some((owner) => !owner || !isAlive(owner))) await endOrphanedRuns(team);
 }
 
-/** Whether the supervisor would launch the agent, or may be about to. */
-function isWanted(state: State, { name, stopped }: Agent): boolean {
-  if (stopped) return false;
-  return unanswered(state, name).some(({ wakes }) => wakes) ||
-    state.list(TASKS, { status: UNDER_WAY })
-      .some((task) => (task.status === "review" ? task.reviewClaim?.by : task.claimedBy) === name);
-}
-
 /** The agent's latest session, as the run that last had it. */
 function sessionToOpen(state: State, typed: string): { agent: Agent; choice: HarnessChoice; last: Run } {
   const agent = requireAgent(state, typed);
   const { name } = agent;
-  if (state.count(RUNS, { agent: name, status: "running" }) > 0 || isWanted(state, agent)) {
+  if (state.count(RUNS, { agent: name, status: "running" }) > 0 || isWanted(state, name)) {
     throw new Refusal("agent-busy", `${name} is busy`, `Wait for it, or first run: teamwork stop-agent ${name}`);
   }
   const usual = harnessOf(state, agent);
@@ -80,11 +74,18 @@ export async function attach(team: Team, typed: string): Promise<Detached> {
   if (!exists(cwd)) {
     throw new Refusal("cannot-attach", `the session's folder, ${cwd}, is gone`, "Use teamwork send instead.");
   }
+  return withLock(attachLock(team, planned.agent.name), () => takeSeat(team, planned.last, argv));
+}
+
+async function takeSeat(team: Team, last: Run, argv: readonly string[]): Promise<Detached> {
+  const { session, cwd } = last;
+  const parents = await parentsOf(team);
   const { agent, choice, run, task } = await team.write(team.identity(), (draft) => {
     refuseLaunched(draft.actor, "attach to an agent");
-    const { agent, choice, last: { id, job, task, harness, profile } } = sessionToOpen(draft, typed);
-    if (id !== planned.last.id) throw new Refusal("agent-busy", `${agent.name} has just run`, "Try again.");
+    const { agent, choice, last: { id, job, task, harness, profile } } = sessionToOpen(draft, last.agent);
+    if (id !== last.id) throw new Refusal("agent-busy", `${agent.name} has just run`, "Try again.");
     const run = startRun(draft, agent, { job, task, harness, profile, device: null, cwd, session });
+    draft.record({ action: ATTACHED, target: run.id, role: run.role, detail: agent.name });
     return { agent, choice, run, task: draft.get(TASKS, task ?? "") };
   });
   const [owner, tree] = [currentProcess(), crypto.randomUUID()];
@@ -92,6 +93,7 @@ export async function attach(team: Team, typed: string): Promise<Detached> {
   try {
     const doing = { state: "working", activity: "a person is attached", spend: UNKNOWN_SPEND } as const;
     writeLiveRun(team, { id: run.id, ...doing, owner, process: { ...owner, tree } });
+    await chargeStart(team, parents, run, { isPersons: true });
     const env = withoutParentMarkers(launchOptions(team, agent, choice, run, task).env);
     const code = await runInteractive(argv, { cwd, env: { ...env, PWD: cwd, [TREE_VARIABLE]: tree } });
     return { agent: agent.name, run: run.id, session: session!, code };
@@ -99,11 +101,12 @@ export async function attach(team: Team, typed: string): Promise<Detached> {
     end = { status: "stopped", error: messageOf(error) };
     throw error;
   } finally {
+    await chargeEnd(team, parents, run);
     const hasWork = await team.write(SYSTEM, (draft) => {
       finishRun(draft, run.id, end);
       const [halt] = draft.events({ target: HALT, limit: 1 });
       const wasShutDown = halt !== undefined && halt.ts >= run.started;
-      return !wasShutDown && isWanted(draft, requireAgent(draft, agent.name));
+      return !wasShutDown && isWanted(draft, agent.name);
     });
     removeLiveRun(team, run.id);
     if (hasWork) ensureSupervisor(team);

@@ -1,4 +1,4 @@
-import { openQuestions } from "../engine/message.ts";
+import { hasUnanswered, openQuestions } from "../engine/message.ts";
 import { launchableAgents, nextStep } from "../engine/next-step.ts";
 import { OVERRIDES } from "../engine/override.ts";
 import { PULL_REQUESTS } from "../engine/pull-request.ts";
@@ -7,6 +7,7 @@ import type { Agent } from "../engine/roster.ts";
 import { budgetStop } from "../engine/run-record.ts";
 import type { State } from "../engine/state.ts";
 import { awaitsLanding, OPEN, type Task, TASKS } from "../engine/task.ts";
+import type { Allowance } from "./parent-budgets.ts";
 
 /** Something that only a person can move on. */
 export interface Need {
@@ -48,17 +49,26 @@ function stranded(state: State, crew: readonly Agent[]): Need[] {
   );
 }
 
-/** What waits for a person, most urgent first. */
-export function needsOf(state: State, agents: readonly Agent[]): Need[] {
+function budgetNeeds(state: State, inherited: Allowance["stop"]): Need[] {
+  const hasTasks = state.count(TASKS, { status: OPEN }) > 0;
+  const raise = "teamwork start --budget-usd N --budget-tokens N --max-runs N";
+  if (inherited && (hasTasks || hasUnanswered(state))) {
+    const command = `${raise} --team ${inherited.team}`;
+    return [{ kind: "budget", subject: "team", message: inherited.reason, command }];
+  }
+  const message = hasTasks && budgetStop(state);
+  return message ? [{ kind: "budget", subject: "team", message, command: raise }] : [];
+}
+
+/** What waits for a person, most urgent first. `inherited` is the spent budget of a team above. */
+export function needsOf(state: State, agents: readonly Agent[], inherited?: Allowance["stop"]): Need[] {
   const crew = launchableAgents(state, agents);
   const tasks = (status: string): Task[] => state.list(TASKS, { status, order: "priority", limit: LOOKED_AT });
-  const budget = state.count(TASKS, { status: OPEN }) > 0 && budgetStop(state);
-  const raise = "teamwork start --budget-usd N --budget-tokens N --max-runs N";
   return [
     ...openQuestions(state).map(({ from, text }): Need => (
       { kind: "question", subject: from, message: text, command: `teamwork send ${from} "your answer"` }
     )),
-    ...(budget ? [{ kind: "budget", subject: "team", message: budget, command: raise } as const] : []),
+    ...budgetNeeds(state, inherited),
     ...tasks("blocked").map(({ ref, role, id, title, feedback }): Need => ({
       kind: "blocked",
       subject: ref,

@@ -1,12 +1,11 @@
 import type { HarnessChoice } from "../engine/harness-choice.ts";
-import { Refusal } from "../engine/refusal.ts";
 import type { Agent } from "../engine/roster.ts";
-import { budgetStop } from "../engine/run-record.ts";
 import type { Job, Run } from "../engine/run.ts";
 import { harnessFacts } from "../harness/catalog.ts";
 import type { Team } from "../store/team.ts";
-import { runAgent } from "./agent-run.ts";
+import { refuseOverBudget, runAgent } from "./agent-run.ts";
 import { Alarm } from "./alarm.ts";
+import { allowanceUnder, parentsOf } from "./parent-budgets.ts";
 
 /** One run outside the queue, such as a planner's. */
 export interface SoloRun {
@@ -29,8 +28,7 @@ export async function soloRun(team: Team, { prompt, followUp, readOnly, ...reque
   const brief = { fresh: prompt, resumed: followUp ?? prompt };
   using alarm = new Alarm(signal);
   while (true) {
-    const spent = await team.read((state) => budgetStop(state));
-    if (spent) throw new Refusal("budget-spent", spent, "Raise it with --budget-usd, --budget-tokens or --max-runs.");
+    refuseOverBudget((await allowanceUnder(await parentsOf(team))).stop?.reason);
     const run = await runAgent(team, {
       ...request,
       choice: { ...choice, mode },

@@ -11,6 +11,7 @@ import { isAlive } from "../platform/process.ts";
 import type { Team } from "../store/team.ts";
 import { type LiveRun, readLiveRun } from "./live-run.ts";
 import { type Need, needsOf } from "./needs.ts";
+import { type Allowance, allowanceUnder, parentsOf } from "./parent-budgets.ts";
 import { supervisorProcess } from "./supervisor-file.ts";
 
 /** One agent at a glance. */
@@ -75,7 +76,7 @@ function agentStatus(state: State, agent: Agent): AgentStatus {
   };
 }
 
-function recordedStatus(state: State, limit: number): Omit<TeamStatus, "supervised"> {
+function recordedStatus(state: State, limit: number, inherited: Allowance["stop"]): Omit<TeamStatus, "supervised"> {
   const { name, goal, budget } = teamRecord(state);
   const roster = state.list(AGENTS);
   const agents = roster.map((agent) => agentStatus(state, agent));
@@ -91,7 +92,7 @@ function recordedStatus(state: State, limit: number): Omit<TeamStatus, "supervis
         command: device ? `teamwork devices check ${device}` : "teamwork doctor",
       }
     )),
-    ...needsOf(state, roster),
+    ...needsOf(state, roster, inherited),
   ];
   const counts = Object.fromEntries(STATUSES.map((status) => [status, state.count(TASKS, { status })]));
   const tasks = [UNDER_WAY, "blocked", "todo"]
@@ -118,7 +119,8 @@ function recordedStatus(state: State, limit: number): Omit<TeamStatus, "supervis
 
 /** The ledger's account of a team, with what its live runs are doing. `limit` bounds the lists; 0 lifts that. */
 export async function teamStatus(team: Team, limit = 10): Promise<TeamStatus> {
-  const status = await team.read((state) => recordedStatus(state, limit));
+  const { stop } = await allowanceUnder(await parentsOf(team));
+  const status = await team.read((state) => recordedStatus(state, limit, stop));
   let liveSpend = UNKNOWN_SPEND;
   const agents = status.agents.map((agent): AgentStatus => {
     const live = agent.state === "starting" ? readLiveRun(team, agent.run!) : undefined;

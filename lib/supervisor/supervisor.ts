@@ -3,7 +3,7 @@ import { SYSTEM } from "../engine/actor.ts";
 import { hasUnanswered } from "../engine/message.ts";
 import { AGENTS, findAgent } from "../engine/roster.ts";
 import { budgetStop, runsLeft, spentBudget } from "../engine/run-record.ts";
-import { addSpend, RUNS, UNKNOWN_SPEND } from "../engine/run.ts";
+import { addSpend, type Run, RUNS } from "../engine/run.ts";
 import { harnessOf } from "../engine/staffing.ts";
 import type { Draft, State } from "../engine/state.ts";
 import { chainLengths } from "../engine/task-graph.ts";
@@ -13,9 +13,11 @@ import type { Team } from "../store/team.ts";
 import { landQueue } from "../workflow/land.ts";
 import { ActiveJob } from "./active-job.ts";
 import { Admission } from "./admission.ts";
+import { attachedRuns, isWanted, outliveAttach } from "./attachments.ts";
 import { askedAt } from "./background.ts";
 import { Cooldowns } from "./cooldowns.ts";
 import { noteMark, withMark } from "./leftovers.ts";
+import { type Allowance, allowanceUnder, childrenLiveSpend, type Parent, parentsOf } from "./parent-budgets.ts";
 import { asSupervisor, HALT } from "./presence.ts";
 import { type Assignment, schedule } from "./schedule.ts";
 import { Alarm } from "./alarm.ts";
@@ -48,6 +50,10 @@ interface Round {
   steering: (() => void)[];
   /** Differs whenever landing is worth another try; empty when nothing is approved. */
   landable: string;
+  /** The runs in which a person is attached. */
+  attached: Pick<Run, "id" | "agent">[];
+  /** Whether work waits for one of those seats. */
+  awaitsSeat: boolean;
   isHalted: boolean;
   budget: string | null;
   allDone: boolean;
@@ -57,11 +63,14 @@ class Supervisor {
   readonly #team: Team;
   readonly #options: SuperviseOptions;
   readonly #alarm: Alarm;
+  readonly #parents: readonly Parent[];
   readonly #cooldowns = new Cooldowns();
   readonly #jobs = new Set<ActiveJob>();
   readonly #stopLanding = new AbortController();
   /** The tasks that a self-check left as they were, by their time of change then. */
   readonly #unmoved = new Map<string, string>();
+  /** The attached runs whose end is being waited for. */
+  readonly #attached = new Set<string>();
   #chainLengths = new Map<string, number>();
   #startedAt = 0;
   /** The last ledger record that a round has acted on. */
@@ -70,22 +79,27 @@ class Supervisor {
   #lastLandable = "";
   #failure: { error: unknown } | undefined;
 
-  constructor(team: Team, options: SuperviseOptions, alarm: Alarm) {
+  constructor(team: Team, options: SuperviseOptions, alarm: Alarm, parents: readonly Parent[]) {
     this.#team = team;
     this.#options = options;
     this.#alarm = alarm;
+    this.#parents = parents;
   }
 
-  /** Sleeps between rounds: only an ended job, a ledger write, a freed slot or a deadline wakes it. */
+  /** Sleeps between rounds: only an ended job, a ledger write, a freed slot or seat, or a deadline wakes it. */
   async run(): Promise<Settled & { head: number }> {
     while (true) {
       const wasIdle = this.#jobs.size === 0 && !this.#isLanding;
-      const round = await this.#team.write(SYSTEM, (draft) => this.#decide(draft)).catch((error) => this.#fail(error));
+      const round = await allowanceUnder(this.#parents)
+        .then((above) => this.#team.write(SYSTEM, (draft) => this.#decide(draft, above))).catch((error) =>
+          this.#fail(error)
+        );
       const interrupted = !round || round.isHalted || this.#options.signal?.aborted === true;
       if (interrupted || this.#failure) this.#stopAll();
       else this.#act(round);
       const retryAt = interrupted || this.#failure ? Infinity : round.admission.retryAt;
-      if (wasIdle && this.#jobs.size === 0 && !this.#isLanding && retryAt === Infinity) {
+      const awaitsSeat = !interrupted && !this.#failure && round.awaitsSeat;
+      if (wasIdle && this.#jobs.size === 0 && !this.#isLanding && retryAt === Infinity && !awaitsSeat) {
         if (this.#failure || !round) throw this.#failure!.error;
         return { allDone: round.allDone, interrupted, budget: round.budget, head: round.head };
       }
@@ -104,19 +118,22 @@ class Supervisor {
     }
   }
 
-  #decide(draft: Draft): Round {
+  #decide(draft: Draft, above: Allowance): Round {
     const jobs = [...this.#jobs];
     const live = jobs.filter((job) => job.phase === "running").map((job) => job.session!.live.spend)
-      .reduce(addSpend, UNKNOWN_SPEND);
+      .reduce(addSpend, childrenLiveSpend(this.#team, draft));
     const isHalted = draft.events({ target: HALT, after: this.#startedAt, limit: 1 }).length > 0;
-    const isOverBudget = spentBudget(draft, live) !== undefined;
+    const isOverBudget = above.isSpent || spentBudget(draft, live) !== undefined;
+    const runs = isOverBudget ? 0 : Math.min(runsLeft(draft), above.runsLeft);
     const promised = jobs.filter((job) => job.awaitsSlot).map((job) => job.provider);
     const admission = new Admission(this.#team, this.#cooldowns, promised, draft, jobs);
     const isEnding = isHalted || this.#failure || this.#options.signal?.aborted;
     const approved = draft.list(TASKS, { status: "review" }).filter(awaitsLanding);
+    const ours = jobs.filter((job) => job.phase === "running").map((job) => job.assignment.agent.name);
+    const attached = attachedRuns(draft, new Set(ours));
     return {
       head: draft.head.n,
-      assignments: isEnding ? [] : this.#schedule(draft, admission, isOverBudget),
+      assignments: isEnding ? [] : this.#schedule(draft, admission, runs),
       admission,
       unwanted: isOverBudget
         ? jobs.filter((job) => job.phase !== "closing" || !job.isWanted(draft))
@@ -124,8 +141,10 @@ class Supervisor {
       steering: hasUnanswered(draft) ? jobs.map((job) => job.steering(draft)) : [],
       landable: approved.map(({ ref, updated }) => `${ref} ${updated} ${draft.count(TASKS, { status: "done" })}`)
         .join(),
+      attached,
+      awaitsSeat: runs > 0 && attached.some(({ agent }) => isWanted(draft, agent)),
       isHalted,
-      budget: budgetStop(draft, live) ?? null,
+      budget: budgetStop(draft, live) ?? above.stop?.reason ?? null,
       allDone: draft.count(TASKS, { status: OPEN }) === 0,
     };
   }
@@ -140,7 +159,7 @@ class Supervisor {
     );
   }
 
-  #schedule(draft: Draft, admission: Admission, isOverBudget: boolean): Assignment[] {
+  #schedule(draft: Draft, admission: Admission, runs: number): Assignment[] {
     const jobs = [...this.#jobs];
     const preparing = jobs.filter((job) => job.phase === "preparing").length;
     const launched = jobs.filter((job) => job.phase !== "closing").length;
@@ -153,7 +172,7 @@ class Supervisor {
       busyAgents: new Set([...running, ...jobs.map((job) => job.assignment.agent.name)]),
       isTaken: (task) =>
         taken.has(task.ref) || (task.status === "selfcheck" && this.#unmoved.get(task.ref) === task.updated),
-      places: isOverBudget ? 0 : Math.min(most - launched, runsLeft(draft) - preparing),
+      places: Math.min(most - launched, runs - preparing),
       mostAgents: most,
       admit: (agent, choice) => admission.admit(agent, choice),
       chainLength: (task) => this.#chainLength(draft, task),
@@ -170,10 +189,14 @@ class Supervisor {
     return length;
   }
 
-  #act({ head, assignments, admission, unwanted, steering, landable }: Round): void {
+  #act({ head, assignments, admission, unwanted, steering, landable, attached }: Round): void {
     this.#seen = head;
     for (const job of unwanted) job.stop();
     for (const steer of steering) steer();
+    for (const run of attached.filter(({ id }) => !this.#attached.has(id))) {
+      this.#attached.add(run.id);
+      this.#track(outliveAttach(this.#team, run), () => this.#attached.delete(run.id));
+    }
     for (const assignment of assignments) {
       this.#start(assignment, admission.providerOf(assignment.agent, assignment.choice));
     }
@@ -222,10 +245,13 @@ class Supervisor {
  */
 export async function supervise(team: Team, options: SuperviseOptions = {}): Promise<Settled> {
   using alarm = new Alarm(options.signal);
-  alarm.watch(team.paths.folder, basename(team.paths.ledger));
+  const parents = await parentsOf(team);
+  for (const { paths } of [team, ...parents.map((parent) => parent.team)]) {
+    alarm.watch(paths.folder, basename(paths.ledger));
+  }
   alarm.watch(slotsFolder(team));
   const mark = crypto.randomUUID();
-  const supervisor = new Supervisor(withMark(team, mark), options, alarm);
+  const supervisor = new Supervisor(withMark(team, mark), options, alarm, parents);
   await team.read((state) => supervisor.recall(state));
   while (true) {
     const turn = await asSupervisor(team, async () => {

@@ -119,6 +119,8 @@ export class WatchedSession {
       this.#confirm(event.id);
     } else if (event.type === "usage") {
       live.spend = spendOf(event.usage);
+      // The budgets of the teams above this one read it from the file.
+      this.#publish();
       this.onSpend();
     } else if (event.type === "text" || event.type === "tool" || event.type === "denied") {
       const text = event.type === "text" ? event.text : `${event.name} ${event.summary}`;

@@ -5,11 +5,12 @@ import { Refusal } from "../../engine/refusal.ts";
 import { requireAgent } from "../../engine/roster.ts";
 import { RUNS } from "../../engine/run.ts";
 import { harnessOf } from "../../engine/staffing.ts";
-import { type TeamRecord, teamRecord } from "../../engine/team.ts";
+import type { TeamRecord } from "../../engine/team.ts";
 import type { Host } from "../../platform/host.ts";
 import { defaultTeamName, findProject, setCurrentTeam } from "../../store/locate.ts";
 import { openTeam } from "../../store/open.ts";
 import { Team } from "../../store/team.ts";
+import { parentsOf } from "../../supervisor/parent-budgets.ts";
 
 const MOST_LEVELS = 4;
 
@@ -26,16 +27,6 @@ function cannotLead(message: string, hint = "Do the work with the agents that th
   return new Refusal("cannot-lead", message, hint);
 }
 
-async function levelOf(team: Team): Promise<number> {
-  let level = 1;
-  for (let at = team; level < MOST_LEVELS; level++) {
-    const { parent } = await at.read(teamRecord);
-    if (!parent) break;
-    at = new Team(team.host, team.project, parent.team);
-  }
-  return level;
-}
-
 /** The launched agent that runs us, if one does. Refuses one that may not lead a team in this folder. */
 export async function findLeader(host: Host, workspace: string): Promise<Leader | undefined> {
   if (!host.env.TEAMWORK_AGENT) return undefined;
@@ -43,13 +34,15 @@ export async function findLeader(host: Host, workspace: string): Promise<Leader 
   if (findProject(workspace) !== home.project) {
     throw cannotLead("a child team belongs to its leader's project", "Leave out --workspace.");
   }
-  if (await levelOf(home) >= MOST_LEVELS) throw cannotLead(`teams nest at most ${MOST_LEVELS} deep`);
+  const parents = await parentsOf(home);
+  if (parents.length + 1 >= MOST_LEVELS) throw cannotLead(`teams nest at most ${MOST_LEVELS} deep`);
+  const above = parents.map(({ team, agent }) => ({ team: team.name, agent }));
   return home.read((state) => {
     const agent = requireAgent(state, resolveActor(state, home.identity()).name);
     const choice = harnessOf(state, agent);
     if (!choice || agent.stopped) throw cannotLead(`${agent.name} is not running, so it cannot lead a team`);
     const [run] = state.list(RUNS, { agent: agent.name, status: "running", limit: 1 });
-    const parent = { team: home.name, agent: agent.name, mode: choice.mode };
+    const parent = { team: home.name, agent: agent.name, mode: choice.mode, above };
     return { home, parent, cwd: run?.cwd ?? agent.cwd ?? host.cwd };
   });
 }

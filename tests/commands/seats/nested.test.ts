@@ -68,3 +68,26 @@ Deno.test("leading a child team gives no wider mode, and no power over the paren
   await box.exits(1, "task add helper Forged --team current", as(box, "Child", "helper"));
   assert.equal(box.ledger(), before);
 });
+
+Deno.test("the runs of a grandchild count against the top team's limit, and disbanding gives none back", async () => {
+  await using box = await withChildFolder("cat", "echo ran");
+  box.write({ "grandchild/TEAM.md": "Help.", "grandchild/agents/aide.md": roleFile("echo ran") });
+  await box.ok("start --watch --max-runs 2");
+  await box.ok("quick-start child", as(box, "Current", "boss"));
+  await box.ok("quick-start grandchild", as(box, "Child", "helper"));
+  assert.equal(await box.ask("child/helper"), "ran");
+  assert.equal(await box.ask("grandchild/aide"), "ran");
+  await box.ok("send grandchild/aide More");
+  assert.match(
+    (await box.run("start --watch --team grandchild")).stdout,
+    /2 runs is reached in the parent team Current/,
+  );
+  assert.equal((await box.runs("grandchild")).length, 1);
+
+  await box.ok("teams disband child", as(box, "Current", "boss"));
+  await box.run("start --watch --team grandchild");
+  assert.equal((await box.runs("grandchild")).length, 1);
+  await box.ok("send boss Go");
+  assert.match((await box.json("start --watch")).settled.budget, /limit of 2 runs/);
+  assert.deepEqual([(await box.runs()).length, (await box.json("status")).runs], [0, 2]);
+});
