@@ -9,7 +9,7 @@ import { describeDropped, droppedCommit } from "../git/rewritten-base.ts";
 import { isMerging } from "../git/status.ts";
 import type { Team } from "../store/team.ts";
 import { reconciler } from "./records.ts";
-import { withSubmodules } from "./submodules.ts";
+import { submoduleConflicts, withSubmodules } from "./submodules.ts";
 import { gitOf, identityOf, styledMessage } from "./team-git.ts";
 
 /** What `startWork` read before it touched git. */
@@ -46,7 +46,8 @@ async function mergeNote(team: Team, folder: string, name: string, { stderr }: G
   const step = files.length > 0
     ? `Resolve the conflicts, keeping what both sides meant, in: ${sample(files, 20)}`
     : "The next commit concludes it.";
-  return `A merge of ${name} is under way in the checkout. ${step}`;
+  const submodules = await submoduleConflicts(gitOf(team, folder), name, files);
+  return [`A merge of ${name} is under way in the checkout. ${step}`, ...submodules].join("\n");
 }
 
 /**

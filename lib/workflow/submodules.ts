@@ -2,9 +2,10 @@ import { poolOf, readNote } from "../checks/pool-layout.ts";
 import { submoduleSources } from "../checks/worktree-prepare.ts";
 import { Refusal } from "../engine/refusal.ts";
 import { gitAt } from "../git/configured.ts";
+import type { Git } from "../git/git.ts";
 import { requireCommit } from "../git/revisions.ts";
 import { rescueCommit, unsharedLinks } from "../git/submodule-commits.ts";
-import { outrunSubmodules, updateSubmodules } from "../git/worktree-submodules.ts";
+import { gitlinks, outrunSubmodules, updateSubmodules } from "../git/worktree-submodules.ts";
 import { shellQuote } from "../platform/shell.ts";
 import type { Team } from "../store/team.ts";
 import type { Problem, Subject } from "./change-inspection.ts";
@@ -44,4 +45,12 @@ export async function withSubmodules<T>(team: Team, folder: string, move: () => 
       throw new Refusal(error.code, error.message, hint);
     });
   return result;
+}
+
+/** What to do about the submodules among a merge's conflicts. They show no markers, so they would look resolved. */
+export async function submoduleConflicts(git: Git, name: string, conflicts: readonly string[]): Promise<string[]> {
+  return (await gitlinks(git, "MERGE_HEAD")).filter(({ path }) => conflicts.includes(path)).map(({ path, commit }) =>
+    `${name} has moved the submodule ${path} to ${commit.slice(0, 12)}. Fetch in it, and check out a commit that ` +
+    "holds both that and yours: the one left checked out is what lands."
+  );
 }

@@ -110,3 +110,16 @@ Deno.test("a task that merges the base in does not undo a bump that landed meanw
   await crew.land();
   assert.deepEqual([crew.show("README.md"), box.git("rev-parse", "main:lib")], ["both", newer]);
 });
+
+Deno.test("of two bumps that conflict, the second is told the commit that it must keep", async () => {
+  using crew = await Crew.start();
+  const { newer, release } = addLibrary(crew.box);
+  for (const [key, commit] of [["first", release], ["second", newer]]) {
+    await crew.add(key);
+    crew.box.git("-C", `${(await crew.begin(key)).worktree}/lib`, "pull", "-q", "--ff-only", "origin", commit);
+    await crew.work(key, {});
+    await crew.pass(key);
+  }
+  await crew.land();
+  assert.match((await crew.begin("second")).feedback, new RegExp(`moved the submodule lib to ${release.slice(0, 12)}`));
+});
