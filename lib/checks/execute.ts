@@ -4,8 +4,8 @@ import { relay } from "../harness/output.ts";
 import { removeTree } from "../platform/file-tree.ts";
 import { replaceFile } from "../platform/files.ts";
 import type { Env } from "../platform/host.ts";
-import { type ProcessTree, shellCommand, spawnTree, writeInput } from "../platform/process.ts";
-import { meansCannotRun } from "../platform/shell.ts";
+import { type ProcessTree, spawnTree, writeInput } from "../platform/process.ts";
+import { meansCannotRun, shellSteps } from "../platform/shell.ts";
 import { checkEnvironment } from "./environment.ts";
 import { ranNoTests } from "./no-tests.ts";
 
@@ -82,7 +82,7 @@ export async function execute(execution: Execution): Promise<Ending> {
   let tree: ProcessTree | undefined;
   try {
     try {
-      tree = spawnTree(shellCommand(command), { cwd, env: checkEnvironment(execution.env, cwd, temporary) });
+      tree = spawnTree(shellSteps(command), { cwd, env: checkEnvironment(execution.env, cwd, temporary) });
     } catch (error) {
       return couldNotRun(messageOf(error));
     }

@@ -33,12 +33,18 @@ export interface Attested {
 
 export type Evidence = Executed | Attested;
 
+function joinLines(text: string, separator: string): string {
+  return text.split(/[\n\r\u2028\u2029]/).map((line) => line.trim()).filter(Boolean).join(separator);
+}
+
 /** One line that always says which kind of evidence it is. */
 export function describeEvidence(evidence: Evidence): string {
-  if (evidence.kind === "attested") return `attested by ${evidence.by}: ${evidence.text}`;
+  if (evidence.kind === "attested") return `attested by ${evidence.by}: ${joinLines(evidence.text, " ")}`;
   const { command, commit, outcome, exitCode, durationMs, flaky } = evidence;
   const result = outcome === "fail" ? `fail (exit ${exitCode})` : flaky ? `${outcome} (flaky)` : outcome;
-  return `executed${commit && ` at ${commit.slice(0, 7)}`}: ${command} -> ${result} in ${durationMs} ms`;
+  return `executed${commit && ` at ${commit.slice(0, 7)}`}: ${
+    joinLines(command, "; ")
+  } -> ${result} in ${durationMs} ms`;
 }
 
 /** The end of a ledger line that binds these files to it. */

@@ -34,7 +34,9 @@ export default defineCommand({
       if (!judgement) return [];
       const { result, by, commit, note, evidence } = judgement;
       const heading = `${title}: ${result} by ${by}${commit ? ` at ${commit.slice(0, 7)}` : ""}`;
-      return [paint("bold", heading), ...block(shown([note, ...evidence.map(describeEvidence)].join("\n").trim()))];
+      // The note is quoted, so that no line of it can pass for evidence.
+      const evidenceLines = block(shown(evidence.map(describeEvidence).join("\n")));
+      return [paint("bold", heading), ...evidenceLines, ...block(shown(note.trim()), "  > ")];
     };
     return [
       `${paint("bold", task.ref)} [${task.priority}] ${task.title}`,

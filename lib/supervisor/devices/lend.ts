@@ -4,7 +4,8 @@ import { messageOf, Refusal } from "../../engine/refusal.ts";
 import type { Git } from "../../git/git.ts";
 import { withoutCredentials } from "../../git/remotes.ts";
 import type { Connection } from "../../harness/devices/connection.ts";
-import { collectOutput, type ProcessTree, shellCommand, writeInput } from "../../platform/process.ts";
+import { collectOutput, type ProcessTree, writeInput } from "../../platform/process.ts";
+import { shellSteps } from "../../platform/shell.ts";
 import { sha256 } from "../../platform/sha256.ts";
 import { type CheckoutState, gitFile } from "./checkout-state.ts";
 import type { Loan } from "./loans.ts";
@@ -58,7 +59,7 @@ export async function checkOutOn(
 ): Promise<void> {
   const inputs = await sha256(setup ? `${setup} ${readNote(checkout, "provisions")?.inputs ?? head}` : "");
   if (await shell.call(["tw_check_out", folder, head, inputs])) {
-    const done = setup && await collectOutput(await spawn(shellCommand(setup, "linux")), checkTimeoutSeconds * 1000);
+    const done = setup && await collectOutput(await spawn(shellSteps(setup, "linux")), checkTimeoutSeconds * 1000);
     if (done && done.code !== 0 && !shell.isLost) {
       const output = (done.stdout + done.stderr).trimEnd().slice(-SETUP_TAIL);
       const message = `the setup command failed on ${device.name}: ${setup}\n${output}`;
