@@ -20,6 +20,13 @@ export interface GitResult {
   stderr: string;
 }
 
+/** The path of git, or a refusal. */
+export function requireGit(env: Env): string {
+  const program = findExecutable("git", env);
+  if (program) return program;
+  throw new Refusal("no-git", "git is not on PATH", "Install git 2.38 or later.");
+}
+
 /** Runs git in one folder. Needs permission to run it. */
 export class Git {
   constructor(readonly cwd: string, readonly env: Env) {}
@@ -62,9 +69,7 @@ export class Git {
   }
 
   #argv(args: readonly string[]): string[] {
-    const program = findExecutable("git", this.env);
-    if (!program) throw new Refusal("no-git", "git is not on PATH", "Install git 2.38 or later.");
-    return [program, ...args];
+    return [requireGit(this.env), ...args];
   }
 
   #environment({ env, detached }: GitOptions): Env {

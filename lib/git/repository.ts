@@ -20,5 +20,9 @@ export function branchTip(git: Git, branch: string): Promise<string | undefined>
 export async function requireBranch(git: Git, branch: string): Promise<string> {
   const tip = await branchTip(git, branch);
   if (tip) return tip;
+  if (await currentBranch(git) === branch) {
+    const hint = "Work needs one to start from. Commit, or run: teamwork repo";
+    throw new Refusal("no-commit", `${branch} has no commit yet`, hint);
+  }
   throw new Refusal("unknown-branch", `there is no local branch "${branch}"`, "List them with: git branch");
 }

@@ -1,4 +1,5 @@
 import { setHarness } from "../../engine/staffing.ts";
+import { requireGit } from "../../git/git.ts";
 import { replaceFile } from "../../platform/files.ts";
 import type { Host } from "../../platform/host.ts";
 import { PATH_DELIMITER } from "../../platform/process.ts";
@@ -11,6 +12,7 @@ import { DEMO_CHECK, DEMO_PLAN } from "./program.ts";
 
 /** Sets the demo's team up in a scratch folder. It reads none of the user's git settings and writes nowhere else. */
 export async function stageDemo(outer: Host, paceMs: number): Promise<Team> {
+  requireGit(outer.env);
   const scratch = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "teamwork-demo-" }));
   const host = scratchHost(outer, scratch, "calc");
   replaceFile(`${host.cwd}/package.json`, '{ "type": "module" }\n');
