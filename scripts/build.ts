@@ -29,9 +29,10 @@ function hideImports(code: string): string {
 /** The commands that agents run most are in the entry itself. */
 const BUSIEST = ["add", "next", "list"].map((name) => `import "${ROOT}/lib/commands/task/${name}.ts";`).join("");
 
-/** What makes a command more than a record command: it starts processes, or needs a large library. */
-const HEAVY =
-  /lib\/platform\/process\.ts$|lib\/workflow\/skill-embedded\.ts$|node_modules\/(?!\.deno|pathe|fastest-lev)/;
+const LARGE_LIBRARY = /node_modules\/(?!\.deno|pathe|fastest-lev)/;
+
+/** What makes a command more than a record command, besides a large library: it starts processes, or needs the skill. */
+const HEAVY = /lib\/platform\/process\.ts$|lib\/workflow\/skill-embedded\.ts$/;
 
 // A hidden file takes read permission. Without it, `confined.js` runs: the record commands alone, in one file.
 // That is imported as text, which Deno allows as well, but does not analyse at every start.
@@ -49,13 +50,13 @@ function split(heavy: Set<string>): Plugin {
     resolveId: { filter: { id: /^entry$/ }, handler: (id) => id },
     load: { filter: { id: /^entry$/ }, handler: () => ENTRY },
     generateBundle(_options, files): void {
-      for (const id of this.getModuleIds()) if (HEAVY.test(id)) heavy.add(id);
+      for (const id of this.getModuleIds()) if (HEAVY.test(id) || LARGE_LIBRARY.test(id)) heavy.add(id);
       for (const id of heavy) this.getModuleInfo(id)!.importers.forEach((importer) => heavy.add(importer));
       for (const file of Object.values(files)) {
         if (file.type !== "chunk") continue;
         // Most of a large library never runs, so it is left to be compiled on demand.
-        const isLight = !file.moduleIds.some((id) => HEAVY.test(id));
-        file.code = hideImports(isLight ? compileAtOnce(file.code) : file.code);
+        const hasLibrary = file.moduleIds.some((id) => LARGE_LIBRARY.test(id));
+        file.code = hideImports(hasLibrary ? file.code : compileAtOnce(file.code));
       }
     },
   };
@@ -96,6 +97,8 @@ export async function build(folder: string): Promise<void> {
       dir: folder,
       minify: true,
       chunkFileNames: "parts/[name]-[hash].js",
+      // Each file costs a command a quarter of a millisecond, so the small ones that many need are joined.
+      codeSplitting: { groups: [{ name: "entry", tags: ["$initial"] }, { name: "common", minShareCount: 40 }] },
     },
   });
   await bundle({
