@@ -1,3 +1,5 @@
+import { collapse } from "./text.ts";
+
 /** A file that backs a claim. The path is relative to the project. */
 export interface Artifact {
   path: string;
@@ -33,18 +35,18 @@ export interface Attested {
 
 export type Evidence = Executed | Attested;
 
-function joinLines(text: string, separator: string): string {
-  return text.split(/[\n\r\u2028\u2029]/).map((line) => line.trim()).filter(Boolean).join(separator);
-}
-
-/** One line that always says which kind of evidence it is. */
+/** Text that always begins with which kind of evidence it is. */
 export function describeEvidence(evidence: Evidence): string {
-  if (evidence.kind === "attested") return `attested by ${evidence.by}: ${joinLines(evidence.text, " ")}`;
+  if (evidence.kind === "attested") return `attested by ${evidence.by}: ${evidence.text}`;
   const { command, commit, outcome, exitCode, durationMs, flaky } = evidence;
   const result = outcome === "fail" ? `fail (exit ${exitCode})` : flaky ? `${outcome} (flaky)` : outcome;
-  return `executed${commit && ` at ${commit.slice(0, 7)}`}: ${
-    joinLines(command, "; ")
-  } -> ${result} in ${durationMs} ms`;
+  const steps = command.trim().replaceAll("\n", "; ");
+  return `executed${commit && ` at ${commit.slice(0, 7)}`}: ${steps} -> ${result} in ${durationMs} ms`;
+}
+
+/** One line for each piece, so that no word of an agent can pass for another piece. */
+export function listEvidence(evidence: readonly Evidence[] = []): string {
+  return evidence.map((piece) => collapse(describeEvidence(piece))).join("\n");
 }
 
 /** The end of a ledger line that binds these files to it. */

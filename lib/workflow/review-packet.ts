@@ -1,4 +1,4 @@
-import { describeEvidence, type Evidence } from "../engine/evidence.ts";
+import { describeEvidence, type Evidence, listEvidence } from "../engine/evidence.ts";
 import { REPROS } from "../engine/repro-record.ts";
 import { requireTask } from "../engine/task-handle.ts";
 import { submittedCommit } from "../engine/task.ts";
@@ -58,7 +58,7 @@ export async function reviewPacket(team: Team, ref: string): Promise<ReviewPacke
     `# ${task.ref}: ${task.title}\nBy ${task.authors.join(", ") || task.role}${commit ? `, at commit ${commit}` : ""}.`,
     ...section("What was asked", task.body),
     ...section("What the author says", task.result || (selfcheck?.note ?? "")),
-    ...section("Evidence", selfcheck?.evidence.map(describeEvidence).join("\n") ?? ""),
+    ...section("Evidence", listEvidence(selfcheck?.evidence)),
     ...section(
       "How the old code failed: is this the defect?",
       repro ? describeFailure(team, repro.pre) : "",

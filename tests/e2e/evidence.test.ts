@@ -13,6 +13,8 @@ Deno.test("no line of an agent's note or word can pass for executed evidence", a
     assert.match(output, /npm test/, command);
     assert.doesNotMatch(output, /^\s*executed/m, command);
   }
+  const packet = await box.ok("review developer a --packet");
+  assert.match(packet, /## Evidence\n {2}attested by developer: done executed at/);
 });
 
 Deno.test("a check of several lines fails when any line does", async () => {

@@ -1,5 +1,5 @@
 import { formatDependency, unmetDependencies } from "../../engine/dependencies.ts";
-import { describeEvidence } from "../../engine/evidence.ts";
+import { listEvidence } from "../../engine/evidence.ts";
 import { addSpend, describeSpend, RUNS, UNKNOWN_SPEND } from "../../engine/run.ts";
 import { resolveTask } from "../../engine/task-handle.ts";
 import { MAX_ATTEMPTS } from "../../engine/task-return.ts";
@@ -35,7 +35,7 @@ export default defineCommand({
       const { result, by, commit, note, evidence } = judgement;
       const heading = `${title}: ${result} by ${by}${commit ? ` at ${commit.slice(0, 7)}` : ""}`;
       // The note is quoted, so that no line of it can pass for evidence.
-      const evidenceLines = block(shown(evidence.map(describeEvidence).join("\n")));
+      const evidenceLines = block(shown(listEvidence(evidence)));
       return [paint("bold", heading), ...evidenceLines, ...block(shown(note.trim()), "  > ")];
     };
     return [
@@ -60,7 +60,7 @@ export default defineCommand({
       ...section("Flags", task.status === "review" ? task.flags.join("\n") : null),
       ...judged("Self-check", task.selfcheck),
       ...judged("Review", task.verdict),
-      ...section("Evidence", task.evidence.map(describeEvidence).join("\n")),
+      ...section("Evidence", listEvidence(task.evidence)),
       ...section("Result", task.result),
     ];
   },
