@@ -76,7 +76,7 @@ function agentStatus(state: State, agent: Agent): AgentStatus {
   };
 }
 
-function recordedStatus(state: State, limit: number, inherited: Allowance["stop"]): Omit<TeamStatus, "supervised"> {
+function recordedStatus(state: State, limit: number, inherited?: Allowance["stop"]): Omit<TeamStatus, "supervised"> {
   const { name, goal, budget } = teamRecord(state);
   const roster = state.list(AGENTS);
   const agents = roster.map((agent) => agentStatus(state, agent));
@@ -117,10 +117,16 @@ function recordedStatus(state: State, limit: number, inherited: Allowance["stop"
   };
 }
 
+/** Only a child team pays for reading the budgets above it. */
+async function childStatus(team: Team, limit: number): Promise<Omit<TeamStatus, "supervised">> {
+  const { stop } = await allowanceUnder(await parentsOf(team));
+  return team.read((state) => recordedStatus(state, limit, stop));
+}
+
 /** The ledger's account of a team, with what its live runs are doing. `limit` bounds the lists; 0 lifts that. */
 export async function teamStatus(team: Team, limit = 10): Promise<TeamStatus> {
-  const { stop } = await allowanceUnder(await parentsOf(team));
-  const status = await team.read((state) => recordedStatus(state, limit, stop));
+  const status = await team.read((state) => teamRecord(state).parent ? undefined : recordedStatus(state, limit)) ??
+    await childStatus(team, limit);
   let liveSpend = UNKNOWN_SPEND;
   const agents = status.agents.map((agent): AgentStatus => {
     const live = agent.state === "starting" ? readLiveRun(team, agent.run!) : undefined;
