@@ -130,8 +130,8 @@ export interface Draft extends State {
   record(entry: Entry, ...changes: Change[]): void;
 }
 
-/** An id as `nextId` spells it, from a number that was typed with any count of leading zeros. */
-export function numberedId(prefix: string, digits: string): string {
+/** An id such as `T-0001`, from a number that may be typed with any count of leading zeros. */
+export function numberedId(prefix: string, digits: string | number): string {
   return `${prefix}-${String(Number(digits)).padStart(4, "0")}`;
 }
 

@@ -2,7 +2,16 @@ import { Refusal } from "../engine/refusal.ts";
 import { exists } from "../platform/files.ts";
 import { gitAt } from "./configured.ts";
 import type { Git } from "./git.ts";
-import { type Gitlink, gitlinks, hasCommit, hasSubmodules, RECEIVED, submodulePaths } from "./worktree-submodules.ts";
+import { findCommit } from "./revisions.ts";
+import {
+  BARE_FETCH,
+  type Gitlink,
+  gitlinks,
+  hasCommit,
+  hasSubmodules,
+  RECEIVED,
+  submodulePaths,
+} from "./worktree-submodules.ts";
 
 /** The commits that these revisions reach and that neither the remote nor the user's copy, at `own`, has. */
 export async function unsharedCommits(submodule: Git, own: string, revisions: readonly string[]): Promise<string[]> {
@@ -41,10 +50,9 @@ export async function unsharedLinks(git: Git, project: string, commit: string, b
 /** Copies a submodule's commit into the outer repository, where it outlives the worktree. Returns its ref. */
 export async function rescueCommit(git: Git, { path, commit }: Gitlink): Promise<string> {
   const ref = `refs/teamwork/rescue/submodule-${commit.slice(0, 12)}`;
-  const options = ["--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"];
-  await git.run(["fetch", ...options, "--", `${git.cwd}/${path}`, `${commit}:${ref}`]);
+  await git.run([...BARE_FETCH, "--", `${git.cwd}/${path}`, `${commit}:${ref}`]);
   // Git can exit 0 and store nothing, as it does for a shallow submodule.
-  if (await git.ask(["rev-parse", "--verify", "--quiet", ref]) === commit) return ref;
+  if (await findCommit(git, ref) === commit) return ref;
   const message = `commit ${commit.slice(0, 12)} of the submodule ${path} cannot be saved outside it`;
   throw new Refusal("git-failed", message, "Push it to the submodule's remote.");
 }

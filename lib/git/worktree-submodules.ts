@@ -6,7 +6,9 @@ import type { Git } from "./git.ts";
 /** Where a submodule keeps the commits that it was given by another checkout, which are nobody's work there. */
 export const RECEIVED = "refs/teamwork/received";
 const REMOTE_HEAD = "refs/remotes/origin/HEAD";
-const FETCH = ["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--update-shallow"];
+/** A fetch that writes only the refs that it is given. */
+export const BARE_FETCH = ["fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules"];
+const FETCH = [...BARE_FETCH, "--update-shallow"];
 
 /** A repository inside another, at the commit that the outer one records. */
 export interface Gitlink {

@@ -1,4 +1,5 @@
 import { listProcesses, type ProcessEntry, startedSince } from "./process-table.ts";
+import { sleep } from "./wait.ts";
 
 /** Names one process for good: a pid alone is reused. Safe to store as JSON. */
 export type ProcessId = {
@@ -59,8 +60,6 @@ async function signalAll(pids: number[], force: boolean): Promise<void> {
     }
   }
 }
-
-const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 let nextTable: Promise<ProcessEntry[]> | undefined;
 

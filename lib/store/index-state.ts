@@ -1,5 +1,5 @@
 import type { MemoryHits, MemorySearch } from "../engine/memory.ts";
-import type { Event, EventFilter, Filter, Kind, State } from "../engine/state.ts";
+import { type Event, type EventFilter, type Filter, type Kind, numberedId, type State } from "../engine/state.ts";
 import { SUMMARY_FIELDS, TASKS } from "../engine/task.ts";
 import type { IndexDatabase } from "./index-database.ts";
 import { conditions, countQuery, listQuery } from "./index-query.ts";
@@ -53,7 +53,7 @@ export class IndexState implements State {
   }
 
   nextId<T>(kind: Kind<T>, prefix: string): string {
-    return `${prefix}-${String(this.writer.lastNumber(kind.name, prefix) + 1).padStart(4, "0")}`;
+    return numberedId(prefix, this.writer.lastNumber(kind.name, prefix) + 1);
   }
 
   dependants(ref: string): string[] {

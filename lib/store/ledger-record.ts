@@ -1,5 +1,5 @@
 import { Refusal } from "../engine/refusal.ts";
-import type { Change, Event, Fields } from "../engine/state.ts";
+import { type Change, type Event, type Fields, isObject } from "../engine/state.ts";
 import type { Hasher } from "../platform/sha256.ts";
 
 /** One line of the ledger. Records that the Python tool wrote have no `changes`. */
@@ -72,10 +72,6 @@ export async function isIntact(line: string, record: LedgerRecord, prev: string,
   const ending = `,"hash":"${record.hash}"}`;
   if (line.endsWith(ending) && await hasher(`${prev}${line.slice(0, -ending.length)}}`) === record.hash) return true;
   return await digest(prev, record, hasher) === record.hash;
-}
-
-function isObject(value: unknown): value is Fields {
-  return value !== null && typeof value === "object" && !Array.isArray(value);
 }
 
 function isChange(value: unknown): value is Change {

@@ -47,7 +47,9 @@ export function teamNames(project: string): string[] {
 
 /** The team of the project that this name means, in any spelling. */
 export function findTeamName(project: string, typed: string, names = teamNames(project)): string | undefined {
-  return names.includes(typed) ? typed : names.find((name) => name.toLowerCase() === teamName(typed).toLowerCase());
+  if (names.includes(typed)) return typed;
+  const wanted = teamName(typed).toLowerCase();
+  return names.find((name) => name.toLowerCase() === wanted);
 }
 
 /** Makes this the team that commands act on when none is named. A launched agent does not choose for the user. */

@@ -12,6 +12,7 @@ import { TEAM, TEAM_ID, teamRecord } from "../../engine/team.ts";
 import { collapse, cut } from "../../engine/text.ts";
 import { createBranch } from "../../git/branches.ts";
 import { Git } from "../../git/git.ts";
+import { remoteNames } from "../../git/remotes.ts";
 import { branchTip, currentBranch } from "../../git/repository.ts";
 import { findCommit } from "../../git/revisions.ts";
 import { exists } from "../../platform/files.ts";
@@ -78,7 +79,7 @@ export function goalBranchName(goal: string): string {
 /** Cuts a branch for the goal where others may depend on the current one, or where none is checked out. */
 async function ownBranch(git: Git, goal: string): Promise<string | undefined> {
   if (!await enclosingRepository(git) || !await findCommit(git, "HEAD")) return undefined;
-  const isPrivate = await git.run(["remote"]) === "" && await currentBranch(git) !== undefined;
+  const isPrivate = (await remoteNames(git)).length === 0 && await currentBranch(git) !== undefined;
   return isPrivate ? undefined : await createBranch(git, goalBranchName(goal), "HEAD");
 }
 
