@@ -80,11 +80,15 @@ export class IndexState implements State {
   /** Each match as a view shows it. The text is kept until its record changes, so `show` is rarely called. */
   shown<T>(kind: Kind<T>, filter: Filter, show: (record: T) => string): string[] {
     this.writer.flush();
-    const rows = this.database.rows<{ id: string; shown: string | null }>(...listQuery(kind.name, "id, shown", filter));
-    return rows.map(({ id, shown }) => {
+    // Rows go by number, because `node:sqlite` gives an id back only up to its first NUL.
+    const rows = this.database.rows<{ seq: number; shown: string | null }>(
+      ...listQuery(kind.name, "seq, shown", filter),
+    );
+    return rows.map(({ seq, shown }) => {
       if (shown !== null) return shown;
-      const text = show(this.get(kind, id)!).toWellFormed();
-      this.database.run("UPDATE records SET shown = ? WHERE kind = ? AND id = ?", text, kind.name, id);
+      const { json } = this.database.row<{ json: string }>("SELECT json FROM records WHERE seq = ?", seq)!;
+      const text = show(this.#record(kind, json)).toWellFormed();
+      this.database.run("UPDATE records SET shown = ? WHERE seq = ?", text, seq);
       return text;
     });
   }

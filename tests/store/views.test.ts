@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { RED_LINES } from "../../lib/engine/red-line.ts";
+import { put } from "../../lib/engine/state.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { addTasks, bareTeam, edit, titles } from "./support.ts";
 
@@ -120,6 +122,17 @@ Deno.test("the next command writes the views that a dead writer did not", async 
   assert.deepEqual(await titles(box), ["one"]);
   assert.deepEqual(headings(queueOf(team)), ["## T-0001 · one"]);
   assert.equal(index.statSync().nlink, 1, "it caught up without a rebuild");
+});
+
+Deno.test("a record whose id holds a NUL reaches its view", async () => {
+  using box = new Sandbox();
+  const team = await bareTeam(box);
+  await box.ok("redline record --by developer --action force-push --why history");
+  await team.write({}, (draft) => {
+    const line = { ...draft.list(RED_LINES)[0], id: "RL-a\0b" };
+    draft.record({ action: "redline.record", target: line.id }, put(RED_LINES, line.id, line));
+  });
+  assert.match(headings(`${team.paths.folder}/Global/RedLines.md`).join("\n"), /^## RL-a\ufffdb/m);
 });
 
 Deno.test("a view that cannot be written stops no command", async () => {
