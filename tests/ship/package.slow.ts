@@ -54,7 +54,7 @@ Deno.test("the published package runs its demo, and serves as a library", async 
   Deno.mkdirSync(DENO_DIR);
   Deno.symlinkSync(`${box.env.DENO_DIR}/npm`, `${DENO_DIR}/npm`);
   const reachesNpm = Object.entries(Deno.env.toObject()).filter(([name]) =>
-    /^(NPM_CONFIG_REGISTRY|DENO_CERT|DENO_TLS_CA_STORE)$/.test(name)
+    /^(NPM_CONFIG_REGISTRY|DENO_CERT|DENO_TLS_CA_STORE|NODE_EXTRA_CA_CERTS)$/.test(name)
   );
   const options = inside(box, { ...Object.fromEntries(reachesNpm), JSR_URL, DENO_DIR });
   const demo = await succeeds([DENO, "run", "-A", "jsr:@nidvue/teamwork", "demo", "--json", "--pace", "0"], options);
