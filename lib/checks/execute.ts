@@ -5,7 +5,8 @@ import { removeTree } from "../platform/file-tree.ts";
 import { replaceFile } from "../platform/files.ts";
 import type { Env } from "../platform/host.ts";
 import { type ProcessTree, spawnTree, writeInput } from "../platform/process.ts";
-import { meansCannotRun, shellSteps } from "../platform/shell.ts";
+import { shellSteps } from "../platform/shell-steps.ts";
+import { meansCannotRun } from "../platform/shell.ts";
 import { checkEnvironment } from "./environment.ts";
 import { ranNoTests } from "./no-tests.ts";
 

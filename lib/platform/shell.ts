@@ -8,13 +8,6 @@ export function shellCommand(text: string, os: Os = Deno.build.os): string[] {
   return os === "windows" ? [...WINDOWS_SHELL, text] : ["/bin/sh", "-c", text];
 }
 
-/** Like `shellCommand`, but several lines stop at the first that fails. Otherwise only the last would count. */
-export function shellSteps(text: string, os: Os = Deno.build.os): string[] {
-  const lines = text.split(/\r?\n/).filter((line) => line.trim() !== "");
-  if (lines.length < 2) return shellCommand(text, os);
-  return shellCommand(os === "windows" ? lines.join(" && ") : `set -e; ${text}`, os);
-}
-
 /** Quotes text so that the system's shell reads it as one word. Pass `"linux"` for a remote POSIX shell. */
 export function shellQuote(word: string, os: Os = Deno.build.os): string {
   if (os !== "windows") return /^[\w@+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;

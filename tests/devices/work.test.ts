@@ -53,7 +53,7 @@ Deno.test("a pending conflict reaches the device, and its resolution lands", asy
 
 Deno.test("setup runs on the device once, and what it makes does not land", async () => {
   using box = await teamOnDevice({ work: `test -f 'made [here]' && ${WRITE_OWN_FILE}` });
-  await box.ok(["policy", "set", "--setup", `touch 'made [here]'; [ -z "$DEVICE" ] || echo ran >> "$OUT/setup"`]);
+  await box.ok(["policy", "set", "--setup", `touch 'made [here]'\n[ -z "$DEVICE" ] || echo ran >> "$OUT/setup"`]);
   await box.ok("task add developer One --key a --no-review");
   await box.ok("task add developer Two --key b --no-review --deps a");
   await box.ok("start --watch --max-parallel 1");

@@ -33,3 +33,19 @@ Deno.test("a check of several lines fails when any line does", async () => {
   box.git("commit", "-qm", "Add it");
   await box.ok("verify");
 });
+
+Deno.test("a red line that set -e would let through fails the check, and is named", async () => {
+  using box = Sandbox.repository();
+  await box.ok("init --no-docs");
+  await box.ok([
+    "criteria",
+    "add",
+    "--text",
+    "works",
+    "--check",
+    "echo building\ntest -f built && true\necho finished",
+  ]);
+  assert.match(await box.exits(1, "verify"), /line 2 ended with exit code 1/);
+  box.commit({ built: "" }, "Build it");
+  await box.ok("verify");
+});

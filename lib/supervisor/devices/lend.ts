@@ -5,7 +5,7 @@ import type { Git } from "../../git/git.ts";
 import { withoutCredentials } from "../../git/remotes.ts";
 import type { Connection } from "../../harness/devices/connection.ts";
 import { collectOutput, type ProcessTree, writeInput } from "../../platform/process.ts";
-import { shellSteps } from "../../platform/shell.ts";
+import { shellSteps } from "../../platform/shell-steps.ts";
 import { sha256 } from "../../platform/sha256.ts";
 import { type CheckoutState, gitFile } from "./checkout-state.ts";
 import type { Loan } from "./loans.ts";

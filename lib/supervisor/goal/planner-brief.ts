@@ -45,6 +45,7 @@ function rules(state: State): (string | false | null)[] {
     "landed. Leave `check` out only where no command can tell. A criterion cannot be changed later.",
     `Each entry of \`tests\` needs a command. The layers are: ${LAYERS.join(", ")}.`,
     "Commands run in a shell at the top of a clean checkout. The user sees each before it runs.",
+    "Only a command's exit code counts. Do not hide it with a pipe, `;` or `|| true`.",
     setup
       ? `Each checkout is prepared with: ${setup}`
       : "Nothing is installed in a checkout: a command must fetch any packages that it needs.",
