@@ -13,7 +13,7 @@ import { findCommit, isAncestor } from "../git/revisions.ts";
 import type { Team } from "../store/team.ts";
 import { describeProblems, inspectChange, type Subject } from "./change-inspection.ts";
 import type { Inherited } from "./red-base.ts";
-import { unsharedSubmodules } from "./submodules.ts";
+import { undoneSubmodules, unsharedSubmodules } from "./submodules.ts";
 import { gitOf } from "./team-git.ts";
 
 /** What a self-check found. Without a setback it passed. */
@@ -75,7 +75,7 @@ export async function inspectBranch(team: Team, subject: Subject, force?: string
   const { builtOn, setback } = await checkMerges(team, subject, commit);
   if (setback) return { ...nothing, setback };
   const { problems, flags } = await inspectChange(git, { ...subject, task: { ...subject.task, builtOn } }, commit);
-  problems.push(...await unsharedSubmodules(team, subject, commit));
+  problems.push(...await unsharedSubmodules(team, subject, commit), ...await undoneSubmodules(team, subject, commit));
   const found = { ...nothing, tree: branches.get(subject.task.branch!)!.tree, flags, builtOn };
   if (problems.length === 0) return found;
   const reason = describeProblems(problems);

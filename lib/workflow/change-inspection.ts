@@ -49,7 +49,7 @@ export function landingPrerequisites({ prerequisites }: Subject): Task[] {
 
 /** A reason why a change cannot land. */
 export interface Problem {
-  gate: "empty" | "ownership" | "markers" | "secret" | "repository" | "submodule" | "rewritten";
+  gate: "empty" | "ownership" | "markers" | "secret" | "repository" | "submodule" | "undone" | "rewritten";
   reason: string;
 }
 

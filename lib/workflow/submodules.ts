@@ -5,6 +5,7 @@ import { gitAt } from "../git/configured.ts";
 import type { Git } from "../git/git.ts";
 import { requireCommit } from "../git/revisions.ts";
 import { rescueCommit, unsharedLinks } from "../git/submodule-commits.ts";
+import { undoneMoves } from "../git/submodule-merges.ts";
 import { gitlinks, outrunSubmodules, updateSubmodules } from "../git/worktree-submodules.ts";
 import { shellQuote } from "../platform/shell.ts";
 import type { Team } from "../store/team.ts";
@@ -25,6 +26,16 @@ export async function unsharedSubmodules(team: Team, { task, base }: Subject, co
     problems.push({ gate: "submodule", reason });
   }
   return problems;
+}
+
+/** The moves of submodules that a branch has merged in, and would undo by landing. */
+export async function undoneSubmodules(team: Team, { task, base }: Subject, commit: string): Promise<Problem[]> {
+  const undone = await undoneMoves(gitAt(task.worktree ?? team.project, team.host.env), commit, `refs/heads/${base}`);
+  return undone.map(({ path, commit }) => ({
+    gate: "undone",
+    reason: `A merge moved the submodule ${path} to ${commit.slice(0, 12)}, and the branch undoes that. ` +
+      "Fetch in it, and check out that commit, or one that holds both it and yours.",
+  }));
 }
 
 /**
@@ -51,6 +62,6 @@ export async function withSubmodules<T>(team: Team, folder: string, move: () => 
 export async function submoduleConflicts(git: Git, name: string, conflicts: readonly string[]): Promise<string[]> {
   return (await gitlinks(git, "MERGE_HEAD")).filter(({ path }) => conflicts.includes(path)).map(({ path, commit }) =>
     `${name} has moved the submodule ${path} to ${commit.slice(0, 12)}. Fetch in it, and check out a commit that ` +
-    "holds both that and yours: the one left checked out is what lands."
+    "holds both that and yours."
   );
 }

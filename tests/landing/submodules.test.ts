@@ -111,15 +111,100 @@ Deno.test("a task that merges the base in does not undo a bump that landed meanw
   assert.deepEqual([crew.show("README.md"), box.git("rev-parse", "main:lib")], ["both", newer]);
 });
 
-Deno.test("of two bumps that conflict, the second is told the commit that it must keep", async () => {
-  using crew = await Crew.start();
-  const { newer, release } = addLibrary(crew.box);
-  for (const [key, commit] of [["first", release], ["second", newer]]) {
+/** Two bumps where neither holds the other. The first has landed, and the second has met the conflict. */
+async function conflictingBumps() {
+  const crew = await Crew.start();
+  const { box } = crew;
+  const { origin } = addLibrary(box);
+  const side = (name) => {
+    box.git("-C", origin, "switch", "-qc", name, "main");
+    return box.commit({ [name]: "" }, name, origin);
+  };
+  const commits = { first: side("first"), second: side("second") };
+  for (const key of ["first", "second"]) {
     await crew.add(key);
-    crew.box.git("-C", `${(await crew.begin(key)).worktree}/lib`, "pull", "-q", "--ff-only", "origin", commit);
+    box.git("-C", `${(await crew.begin(key)).worktree}/lib`, "pull", "-q", "--ff-only", "origin", key);
     await crew.work(key, {});
     await crew.pass(key);
   }
   await crew.land();
-  assert.match((await crew.begin("second")).feedback, new RegExp(`moved the submodule lib to ${release.slice(0, 12)}`));
+  const { feedback, worktree } = await crew.begin("second");
+  assert.match(feedback, new RegExp(`moved the submodule lib to ${commits.first.slice(0, 12)}`));
+  return Object.assign(crew, { origin, commits, lib: `${worktree}/lib` });
+}
+
+Deno.test("of two bumps that conflict, the second lands only once it holds the first", async () => {
+  using crew = await conflictingBumps();
+  const { box, origin, commits, lib } = crew;
+  const ignored = await crew.work("second", {});
+  assert.equal(ignored.status, "doing");
+  assert.match(ignored.feedback, new RegExp(`submodule lib .* ${commits.first.slice(0, 12)}`));
+  box.git("-C", origin, "merge", "-q", "--no-edit", "first");
+  box.git("-C", lib, "pull", "-q", "--ff-only", "origin", "second");
+  assert.equal((await crew.work("second", {})).status, "review");
+  await crew.pass("second");
+  await crew.land();
+  assert.equal(box.git("rev-parse", "main:lib"), box.git("-C", origin, "rev-parse", "second"));
 });
+
+Deno.test("a branch may keep its own bump where that holds the one that it merged in", async () => {
+  using crew = await overtaken();
+  const lib = `${crew.worktree}/lib`;
+  crew.box.git("-C", lib, "fetch", "-q", "--tags");
+  crew.box.git("-C", lib, "switch", "-q", "--detach", "v3");
+  crew.box.git("-C", crew.worktree, "commit", "-qam", "bump");
+  crew.moveAndMerge(crew.newer);
+  assert.equal((await crew.work("a", {})).status, "review");
+});
+
+/** A task under way, and a way for the user to move the base's submodule meanwhile and for the agent to merge that. */
+async function overtaken() {
+  const crew = await Crew.start();
+  const { box } = crew;
+  const { newer } = addLibrary(box);
+  const older = box.git("rev-parse", "main:lib");
+  box.git("-C", "lib", "fetch", "-q");
+  await crew.add("a");
+  const { worktree } = await crew.begin("a");
+  box.commit({ other: "" }, "work", worktree);
+  const moveAndMerge = (commit) => {
+    box.git("-C", "lib", "switch", "-q", "--detach", commit);
+    box.git("commit", "-qam", "move");
+    box.git("-C", worktree, "merge", "-q", "--no-edit", "main");
+  };
+  return Object.assign(crew, { older, newer, worktree, moveAndMerge });
+}
+
+Deno.test("an agent's own merge, with the submodule left behind, does not undo a bump", async () => {
+  using crew = await overtaken();
+  crew.moveAndMerge(crew.newer);
+  assert.match((await crew.work("a", {})).feedback, new RegExp(`submodule lib to ${crew.newer.slice(0, 12)}`));
+  crew.box.git("-C", `${crew.worktree}/lib`, "pull", "-q", "--ff-only", "origin", crew.newer);
+  assert.equal((await crew.work("a", {})).status, "review");
+});
+
+Deno.test("a bump that the base took back is not held against a branch that merged both", async () => {
+  using crew = await overtaken();
+  crew.moveAndMerge(crew.newer);
+  crew.moveAndMerge(crew.older);
+  assert.equal((await crew.work("a", {})).status, "review");
+});
+
+for (const [name, change] of Object.entries({ "move back": "switch", "remove": "rm" })) {
+  Deno.test(`a task may ${name} a submodule`, async () => {
+    using crew = await Crew.start();
+    const { box } = crew;
+    const { newer } = addLibrary(box);
+    const older = box.git("rev-parse", "main:lib");
+    box.git("-C", "lib", "pull", "-q", "--ff-only", "origin", newer);
+    box.git("commit", "-qam", "bump");
+    await crew.add("a");
+    const { worktree } = await crew.begin("a");
+    if (change === "rm") box.git("-C", worktree, "rm", "-q", "lib");
+    else box.git("-C", `${worktree}/lib`, "switch", "-q", "--detach", older);
+    assert.equal((await crew.work("a", {})).status, "review");
+    await crew.pass("a");
+    await crew.land();
+    assert.equal(box.git("ls-tree", "--object-only", "main", "lib"), change === "rm" ? "" : older);
+  });
+}
