@@ -245,3 +245,13 @@ Deno.test("nothing is imported while the Python tool holds a lock", async () => 
   box.clockOffsetMs = 301_000;
   await box.ok("task list");
 });
+
+Deno.test("a red line with a control character in its id gets one that can be typed", async () => {
+  using box = new Sandbox();
+  writePythonWorkspace(box);
+  box.write({ [`${FOLDER}/Global/RedLines.md`]: "## RL-2026-10-17\0\0 · qa\n- attempted action: force-push\n" });
+  await box.ok("redline close RL-2026-10-17 --by user --reason settled");
+  assert.deepEqual(await (await box.team()).read((state) => rows(state, "red-line", "status action")), [
+    "closed | force-push",
+  ]);
+});

@@ -83,7 +83,7 @@ export function importRedLines(draft: Draft, { files }: Workspace): void {
     const heading = `${source.id} ${source.section.label}`;
     if (source.id.includes("<")) continue;
     const closedBy = /\[closed by ([^\]]*)/.exec(heading)?.[1] ?? null;
-    source.id = freeId(draft, RED_LINES, source.id.split(/[\s[]/)[0]);
+    source.id = freeId(draft, RED_LINES, source.id.split(/[\s[\p{Cc}]/u)[0]);
     recordImport(draft, codec, source, {
       ...NEW_RED_LINE,
       ...actorIn(draft, source.text("reported by", source.section.label)),
