@@ -53,7 +53,7 @@ export async function workplace(harness) {
     notes: {
       name: "notes",
       command: Deno.execPath(),
-      args: ["run", "--allow-all", "--no-lock", join(import.meta.dirname, "mcp-server.ts")],
+      args: ["run", "--allow-all", "--frozen", join(import.meta.dirname, "mcp-server.ts")],
       env: { NOTES: join(rig.dir, "notes.txt"), ...(rig.env.DENO_DIR && { DENO_DIR: rig.env.DENO_DIR }) },
     },
     async [Symbol.asyncDispose]() {
