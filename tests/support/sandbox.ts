@@ -133,7 +133,9 @@ export class Sandbox {
   }
 
   [Symbol.dispose]() {
-    Deno.removeSync(this.root, { recursive: true });
+    // A supervisor that is leaving takes a last look at the team, which would put files back during the removal.
+    Deno.renameSync(this.root, `${this.root}-ended`);
+    Deno.removeSync(`${this.root}-ended`, { recursive: true });
   }
 }
 
