@@ -1,11 +1,7 @@
 import { gitAt } from "./configured.ts";
 import type { Git } from "./git.ts";
 import { isAncestor } from "./revisions.ts";
-import { type Gitlink, gitlinks, hasCommit, hasSubmodules } from "./worktree-submodules.ts";
-
-async function commitsByPath(git: Git, revision: string | undefined): Promise<Map<string, string>> {
-  return new Map((revision ? await gitlinks(git, revision) : []).map(({ path, commit }) => [path, commit]));
-}
+import { commitsByPath, type Gitlink, gitlinks, hasCommit, hasSubmodules } from "./worktree-submodules.ts";
 
 /**
  * The moves of submodules that a merge since `base` brought in, and that `commit` undoes by keeping the submodule where

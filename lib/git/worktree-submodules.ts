@@ -31,6 +31,11 @@ export async function gitlinks(git: Git, revision?: string): Promise<Gitlink[]> 
   );
 }
 
+/** The commit that a revision records for each submodule. Without a revision there are none. */
+export async function commitsByPath(git: Git, revision: string | undefined): Promise<Map<string, string>> {
+  return new Map((revision ? await gitlinks(git, revision) : []).map(({ path, commit }) => [path, commit]));
+}
+
 /** The paths of a checkout's submodules that are checked out, nested ones included. */
 export async function submodulePaths(git: Git): Promise<string[]> {
   if (!hasSubmodules(git)) return [];
@@ -119,7 +124,7 @@ export async function updateSubmodules(git: Git, terms: Update, links?: readonly
 /** The submodules that a merge has moved on from commit `before`, and whose checkouts are still where it had them. */
 export async function outrunSubmodules(git: Git, before: string): Promise<Gitlink[]> {
   if (!hasSubmodules(git)) return [];
-  const earlier = new Map((await gitlinks(git, before)).map(({ path, commit }) => [path, commit]));
+  const earlier = await commitsByPath(git, before);
   const links = await gitlinks(git);
   const outrun: Gitlink[] = [];
   for (const link of links) {
